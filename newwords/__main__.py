@@ -1,0 +1,5 @@
+import sys
+
+from newwords.cli import main
+
+sys.exit(main())
