@@ -1,0 +1,44 @@
+"""How hot loops are compiled."""
+
+import logging
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numba.core import event
+
+from newwords.progress import log
+
+
+class _Announcer(event.Listener):
+    """Explains, once, the pause that compiling causes."""
+
+    announced = False
+
+    def on_start(self, started: event.Event) -> None:
+        if not self.announced and started.data["dispatcher"].py_func.__module__.startswith("newwords"):
+            self.announced = True
+            level = logging.WARNING if sys.stderr and sys.stderr.isatty() else logging.INFO
+            log.log(level, "Compiling newwords for this machine. This takes some seconds, the first time only.")
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
+
+
+def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile on first use, keep the result on disk, and run without the GIL."""
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        return numba.njit(cache=True, **options)(function)
+    except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
+        return numba.njit(**options)(function)
+
+
+def step(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A helper that only kernels call. It allocates nothing, so its arrays need no reference counting."""
+    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return numba.njit(error_model="numpy", forceinline=True, **options)(function)
