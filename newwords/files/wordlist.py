@@ -1,0 +1,161 @@
+"""Word lists: jieba's, pkuseg's, one word a line, or our own table."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from newwords.discovery.word import Word
+from newwords.errors import NewwordsError
+from newwords.files.decoding import error_at, excerpt, name_of, read_lines
+from newwords.files.rows import HAN, split_rows
+from newwords.files.wordtable import parse_frequency, parse_table, unguarded
+
+LONGEST_ENTRY = 200
+NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?")
+TAG = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+#: The tags of jieba and pkuseg, then of the Chinese Treebank and Universal Dependencies.
+COMMON_TAG = re.compile(
+    r"[a-z]|[abdmnrtuvz]g|a[dn]|df|mq|n[hilrstwxz]|nr(?:t|fg|\d)|r[rz]|u[djlvz]|v[dinqx]|eng"
+    r"|N[NRTZS]|V[VACEN]|JJ|AD[JPV]?|NOUN|PROPN|VERB|PER|LOC|ORG"
+)
+#: A row that a spreadsheet saved with commas or semicolons: a word, then nothing but figures, tags and empty cells.
+SAVED_ROW = re.compile(r'(?:"(?:[^"]|"")*"|[^,;，]+)([,;，])(?:\1|[-+\w. "])*', re.ASCII)
+FIX = "write the word, then any frequency and tag; put a word that has spaces in double quotes"
+
+
+def read_words(path: Path, *, encoding: str | None = None) -> list[Word]:
+    """The entries of a word list, in order."""
+    return parse_words(read_lines(path, encoding), name_of(Path(path)))
+
+
+def parse_words(lines: Iterable[str] | Iterable[bytes], name: str = "the word list") -> list[Word]:
+    """As `read_words`, for an open file or a list of lines. Errors call it `name`."""
+    texts = [_text(line, name, number) for number, line in enumerate(lines, 1)]
+    table = parse_table(texts, name)
+    if table is not None:
+        return table
+    rows = [(number, *row) for number, line in enumerate(texts, 1) if (row := _fields(line))]
+    # `iPhone 15` and `微信 app` are settled by the other lines: does this list give frequencies, or tags?
+    spaced = [fields for _, fields, separated in rows if not separated]
+    numbered = [fields for fields in spaced if any(map(NUMBER.fullmatch, fields[1:]))]
+    has_frequencies = len(numbered) == len(spaced) or any(
+        not fields[-2].isascii() or COMMON_TAG.fullmatch(fields[-1]) for fields in numbered
+    )
+    has_tags = any(len(fields) > 1 and COMMON_TAG.fullmatch(fields[-1]) for fields in spaced) or bool(
+        numbered and has_frequencies
+    )
+    words = []
+    for number, fields, separated in rows:
+        try:
+            if not separated and len(fields) > 1:
+                fields = _word_and_rest(texts[number - 1], fields, has_frequencies, has_tags)
+            words.append(_entry(fields))
+        except NewwordsError as error:
+            raise error_at(name, number, str(error)) from None
+    return words
+
+
+def as_words(source: Path | Iterable[str | Word | tuple]) -> list[Word]:
+    """The words of a file, or of strings, `Word`s and (word, frequency[, tag]) tuples. A string is a word as it is."""
+    if isinstance(source, os.PathLike):
+        return read_words(Path(source))
+    if isinstance(source, str | bytes) or not isinstance(source, Iterable):
+        kind = type(source).__name__
+        raise NewwordsError(f"words cannot be a bare {kind}: give Path(name) for a file, or a list such as [word]")
+    if hasattr(source, "readline"):
+        return parse_words(source, str(getattr(source, "name", "the word list")))  # type: ignore[arg-type]
+    return [_as_word(item) for item in (source.items() if isinstance(source, Mapping) else source)]
+
+
+def _as_word(item: Any) -> Word:
+    if isinstance(item, Word):
+        return item
+    fields = list(item) if isinstance(item, tuple | list) else [item]
+    if not fields or not isinstance(fields[0], str) or not fields[0].strip():
+        raise NewwordsError(f"{item!r:.40} is not a word: give a string, a Word, or (word, frequency, tag)")
+    return _entry([fields[0].strip(), *(str(field) for field in fields[1:] if field not in (None, ""))])
+
+
+def _text(line: Any, name: str, number: int) -> str:
+    try:
+        text = line.decode("utf-8") if isinstance(line, bytes) else line
+    except UnicodeDecodeError:
+        raise error_at(name, number, "not UTF-8: give the file's Path, and its encoding is detected") from None
+    if not isinstance(text, str) or "\0" in text:
+        raise error_at(name, number, f"{line!r:.40} is not text: remove it")
+    return text.lstrip("\ufeff").rstrip("\r\n")
+
+
+def _fields(line: str) -> tuple[list[str], bool] | None:
+    """The fields of a line that holds an entry, and whether something surer than a space separates them."""
+    bare = line.strip()
+    if not bare or bare.startswith("# ") or (len(bare) > 1 and not bare.strip(",;")):
+        return None
+    if len(bare) > 4 * LONGEST_ENTRY:
+        return [bare], True
+    if "\t" in bare:
+        delimiter = "\t"
+    elif match := SAVED_ROW.fullmatch(bare):
+        delimiter = match[1]
+    elif len(bare) > 2 and bare.startswith('"'):
+        delimiter = " "
+    else:
+        return bare.split(), False
+    cells = [cell.strip() for _, row in split_rows([bare], delimiter) for cell in row if cell.strip()]
+    if delimiter in ",;，" and not _is_saved_row(cells):
+        return bare.split(), False
+    if delimiter == " " and cells and cells[0].startswith('"') and not bare.startswith('"""'):
+        return bare.split(), False
+    return ([unguarded(cells[0]), *cells[1:]], True) if cells else None
+
+
+def _is_saved_row(cells: list[str]) -> bool:
+    """Whether the commas part a word from its frequency and tag, unlike those in 1,3-丁二烯, 10,000 or hello,world."""
+    if len(cells) > 1 and cells[0].isdecimal():
+        return False
+    return len(cells) < 2 or any(NUMBER.fullmatch(cell) or COMMON_TAG.fullmatch(cell) for cell in cells[1:])
+
+
+def _word_and_rest(line: str, fields: list[str], has_frequencies: bool, has_tags: bool) -> list[str]:
+    """Where spaces separate the fields, and may be in the word too: the word, then any frequency and tag."""
+    before, last = fields[-2:]
+    after_latin = before[-1].isascii()
+    unclear = False
+    if len(fields) > 2 and NUMBER.fullmatch(before) and TAG.fullmatch(last):
+        is_name = fields[-3].isascii() and last.istitle()  # As in iPhone 15 Pro.
+        extra = 0 if is_name else 2
+    elif len(fields) > 2 and NUMBER.fullmatch(last) and TAG.fullmatch(before):
+        extra = 2 if COMMON_TAG.fullmatch(before) else 1
+        unclear = extra == 1 and (not has_frequencies or not fields[-3].isascii())
+    elif NUMBER.fullmatch(last):
+        extra, unclear = 1, after_latin and not has_frequencies
+    elif COMMON_TAG.fullmatch(last):
+        extra = 1
+    elif TAG.fullmatch(last) and last.islower() and not after_latin:
+        extra, unclear = 1, not has_tags
+    else:
+        extra = 0
+    kept = fields[: len(fields) - extra]
+    for left, right in pairwise(kept):
+        is_field = NUMBER.match(right) or COMMON_TAG.fullmatch(right) or HAN.match(right)
+        unclear |= bool(is_field and not left[-1].isascii())
+    if unclear:
+        raise NewwordsError(f"cannot tell where the word ends in {excerpt(line.strip())}: {FIX}")
+    return [line.strip().rsplit(None, extra)[0], *fields[len(kept) :]]
+
+
+def _entry(fields: list[str]) -> Word:
+    word = Word(fields[0], accepted=True)
+    if len(word.word) > LONGEST_ENTRY:
+        raise NewwordsError(f"{excerpt(word.word)} has more than {LONGEST_ENTRY} characters: give one word a line")
+    for field in (part for field in fields[1:] for part in field.split()):
+        if NUMBER.fullmatch(field) and word.frequency is None:
+            word.frequency = parse_frequency(field)
+        elif TAG.fullmatch(field) and word.tag is None:
+            word.tag = field
+        else:
+            raise NewwordsError(f"{excerpt(field)} is not the frequency or tag of {excerpt(word.word)}: {FIX}")
+    return word

@@ -1,0 +1,218 @@
+"""Our own word list, as TSV or JSON Lines: written safely for a spreadsheet, and read back after one has saved it."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, TextIO
+
+from newwords.discovery.word import Word
+from newwords.errors import NewwordsError
+from newwords.files.decoding import error_at, excerpt
+from newwords.files.rows import DELIMITERS, Row, is_json_object, json_rows, split_rows
+from newwords.progress import log
+
+#: Written only for a list in which some word has them.
+OPTIONAL_COLUMNS = ("accepted", "frequency", "tag")
+COLUMNS = {"word", "score", "count", "kind", "jieba", "example", *OPTIONAL_COLUMNS}
+OTHER_HEADINGS = {
+    **dict.fromkeys(["词", "词语", "词汇", "词条", "新词", "詞", "詞語", "詞彙", "詞條", "新詞"], "word"),
+    **dict.fromkeys(["freq", "词频", "詞頻"], "frequency"),
+    **dict.fromkeys(["pos", "词性", "詞性"], "tag"),
+}
+MAYBE_HEADER = re.compile("word|词|詞", re.IGNORECASE)
+#: What a spreadsheet would run, or turn into a number or date; and the same behind apostrophes, so that ours is undone.
+NOT_TEXT = re.compile(r"'*(?:\s*[-=+@＝＋－＠]|[\t\r]|(?:\d[-\d.,:/%e年月日时分秒 ]*|true|false)\Z)", re.IGNORECASE)
+NEEDS_QUOTES = re.compile('[\t\n\r",;]')
+GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")
+
+
+def write_tsv(words: Sequence[Word], stream: TextIO) -> None:
+    """A header, then a row for each word."""
+    names = list(dict.fromkeys(name for word in words for name in word.evidence))
+    optional = [name for name in OPTIONAL_COLUMNS if any(getattr(word, name) for word in words)]
+    columns: list[tuple[str, Iterable[str]]] = [
+        ("word", (_cell(word.word) for word in words)),
+        ("score", (f"{word.score:.6g}" for word in words)),
+        ("count", (str(word.count) for word in words)),
+        ("kind", (word.kind for word in words)),
+        *((name, _figures(words, name)) for name in names),
+        ("jieba", (_cell(word.jieba) for word in words)),
+        ("example", (_cell(word.example) for word in words)),
+        *((name, [_optional_cell(getattr(word, name)) for word in words]) for name in optional),
+    ]
+    stream.write("\t".join(_cell(name) for name, _ in columns) + "\n")
+    stream.writelines("\t".join(row) + "\n" for row in zip(*(cells for _, cells in columns), strict=True))
+
+
+def write_jsonl(words: Iterable[Word], stream: TextIO) -> None:
+    """An object for each word, with its evidence in an object of its own."""
+    encode = json.JSONEncoder(ensure_ascii=False, default=lambda number: number.item()).encode  # NumPy's numbers.
+    for word in words:
+        row = {"word": word.word, "score": word.score, "count": word.count, "kind": word.kind}
+        row |= {"evidence": word.evidence, "jieba": word.jieba, "example": word.example}
+        row |= {name: value for name in OPTIONAL_COLUMNS if (value := getattr(word, name))}
+        stream.write(encode(row) + "\n")
+
+
+def _figures(words: Sequence[Word], name: str) -> Iterable[str]:
+    return (f"{word.evidence[name]:.6g}" if name in word.evidence else "" for word in words)
+
+
+def _optional_cell(value: bool | int | str | None) -> str:
+    if isinstance(value, str):
+        return _cell(value)
+    return "yes" if value is True else str(value or "")
+
+
+def _cell(text: str) -> str:
+    if NOT_TEXT.match(text):
+        text = "'" + text
+    return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
+
+
+def unguarded(cell: str) -> str:
+    """The text of a cell, without the apostrophe that kept it text."""
+    return cell[1:] if cell.startswith("'") and NOT_TEXT.match(cell) else cell
+
+
+def parse_number(value: Any, *, whole: bool = False) -> float | None:
+    """A finite number as any locale writes it, or None. Where it should be `whole`, 1.234 and 1,234 are thousands."""
+    if isinstance(value, str) and (whole or not value.replace(".", "", 1).isdecimal()):
+        value = re.sub(r"[\s'’]", "", value).replace("−", "-")
+        if value.endswith("%") and not whole:
+            percent = parse_number(value[:-1])
+            return None if percent is None else percent / 100
+        if GROUPED.fullmatch(value) and (whole or value.count(",") + value.count(".") > 1):
+            value = value.replace(",", "").replace(".", "")
+        elif value.rfind(",") > value.rfind("."):
+            value = value.replace(".", "").replace(",", ".")
+        else:
+            value = value.replace(",", "")
+    with suppress(ValueError, TypeError, OverflowError):
+        if math.isfinite(number := float(value)):
+            return number
+    return None
+
+
+def parse_frequency(value: Any) -> int:
+    number = parse_number(value, whole=True)
+    if number is None or number <= 0:
+        raise NewwordsError(f"the frequency {value!r:.40} is not a number above 0: correct it, or remove the entry")
+    return max(1, round(number))
+
+
+def parse_table(lines: Sequence[str], name: str) -> list[Word] | None:
+    """The words of JSON Lines, or of a table with a header; None if `lines` are neither."""
+    first = next((line for line in lines if line.strip()), "")
+    if is_json_object(first) or first.lstrip().startswith(('{"', '[{"')):
+        records = [(number, _flattened(row)) for number, row in json_rows(lines, name)]
+    elif found := _find_header(lines):
+        records = _table_records(lines, name, *found)
+    else:
+        return None
+    words = []
+    for number, record in records:
+        try:
+            words.append(_word(record))
+        except NewwordsError as error:
+            raise error_at(name, number, str(error)) from None
+    return words
+
+
+def _flattened(row: Any) -> dict[str, Any]:
+    if not isinstance(row, dict):
+        return {}
+    evidence = row.get("evidence")
+    return (evidence if isinstance(evidence, dict) else {}) | {_column(key): value for key, value in row.items()}
+
+
+def _column(heading: str) -> str:
+    name = unguarded(heading.strip())
+    folded = name.casefold()
+    return folded if folded in COLUMNS else OTHER_HEADINGS.get(folded, name)
+
+
+def _find_header(lines: Sequence[str]) -> tuple[str, int, list[str]] | None:
+    """The delimiter, line number and columns of the header, which may be under a title, or sorted among the rows."""
+    filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip(DELIMITERS + " ")]
+    for number, line in filled:
+        if MAYBE_HEADER.search(line):
+            for delimiter in DELIMITERS:
+                for _, cells in split_rows([line], delimiter):
+                    columns = list(map(_column, cells))
+                    if "word" in columns and len(COLUMNS.intersection(columns)) > 1:
+                        return delimiter, number, columns
+    # A table of the words and the user's own columns, or of the words alone, has its header first.
+    for number, line in filled[:1]:
+        if match := re.fullmatch(r'(?i)"?word"?(?:([\t,;])(?!\d|[a-z]{1,2}$).*)?', line.strip(" ")):
+            delimiter = match[1] or "\t"
+            return delimiter, number, list(map(_column, next(split_rows([line], delimiter))[1]))
+    return None
+
+
+def _table_records(
+    lines: Sequence[str], name: str, delimiter: str, header_line: int, columns: list[str]
+) -> list[tuple[int, dict[str, Any]]]:
+    if columns.count("word") > 1:
+        raise error_at(name, header_line, "two columns are headed word: rename or remove one")
+    rows = list(split_rows(lines, delimiter))
+    start = next(index for index, row in enumerate(rows) if row[0] >= header_line or _has_figures(row, columns))
+    if start:
+        log.info("%s: skipping the title above line %d", name, rows[start][0])
+    records = []
+    position = columns.index("word")
+    for number, cells in rows[start:]:
+        record = dict(zip(columns, cells, strict=False))
+        if _column(record.get("word", "")) == "word" and list(map(_column, cells)) == columns:
+            continue
+        if any(map(str.strip, cells[len(columns) :])):
+            raise error_at(name, number, f"more cells than the header has: quote a cell that holds {delimiter!r}")
+        if len(cells) == 1 and cells[0].startswith("# "):
+            continue
+        if len(cells) == 1 and position:  # A word that the user typed on a line of its own.
+            record = {"word": cells[0]}
+        for column in ("word", "jieba", "example", "tag"):
+            if column in record:
+                record[column] = unguarded(record[column].strip() if column == "word" else record[column])
+        if len(cells) == 1 < len(columns) and re.search(r"[^\0-\x7f][\s,;]+[-+]?\d[\d.]*([\s,;]|$)", record["word"]):
+            raise error_at(name, number, f"{excerpt(cells[0])} is one cell: separate the cells with {delimiter!r}")
+        records.append((number, record))
+    return records
+
+
+def _has_figures(row: Row, columns: list[str]) -> bool:
+    record = dict(zip(columns, row[1], strict=False))
+    figures = [record.get(column) for column in ("score", "count", "frequency") if column in columns]
+    return bool(figures and record.get("word")) and all(parse_number(figure) is not None for figure in figures)
+
+
+def _word(record: Mapping[str, Any]) -> Word:
+    given = {name: value for name, value in record.items() if value is not None and str(value).strip()}
+    if not isinstance(given.get("word"), str):
+        raise NewwordsError("the row has no word: fill it in, or remove the row")
+    word = Word(given["word"].strip(), accepted="score" not in given)
+    for name, value in given.items():
+        if name in ("score", "count"):
+            number = parse_number(value, whole=name == "count")
+            if number is None or (name == "count" and (number < 0 or number % 1)):
+                raise NewwordsError(f"{value!r:.40} is not a {name}: give a number, or leave the cell empty")
+            setattr(word, name, int(number) if name == "count" else number)
+        elif name in ("jieba", "example"):
+            setattr(word, name, str(value))
+        elif name == "kind":
+            word.kind = str(value).strip().lower()
+            if word.kind not in ("word", "term"):
+                raise NewwordsError(f"{value!r:.40} is not a kind: give word or term")
+        elif name == "tag":
+            word.tag = str(value).strip()
+        elif name == "frequency":
+            word.frequency = parse_frequency(value)
+        elif name == "accepted" and value is not False:
+            if str(value).strip().lower() not in ("yes", "y", "true", "1", "是"):
+                raise NewwordsError(f"accepted is {value!r:.40}: give yes, leave the cell empty, or remove the row")
+            word.accepted = True
+        elif name and name not in COLUMNS and (figure := parse_number(value)) is not None:
+            word.evidence[name] = figure
+    return word
