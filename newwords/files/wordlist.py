@@ -31,6 +31,15 @@ def read_words(path: Path, *, encoding: str | None = None) -> list[Word]:
     return parse_words(read_lines(path, encoding), name_of(Path(path)))
 
 
+def read_ranking(path: Path, *, encoding: str | None = None) -> list[str]:
+    """The words of our own table, or the first field of each line of another tool's, whatever figures follow it."""
+    lines = read_lines(path, encoding)
+    table = parse_table(lines, name_of(Path(path)))
+    if table is not None:
+        return [word.word for word in table]
+    return [row[0][0] for row in map(_fields, lines) if row]
+
+
 def parse_words(lines: Iterable[str] | Iterable[bytes], name: str = "the word list") -> list[Word]:
     """As `read_words`, for an open file or a list of lines. Errors call it `name`."""
     texts = [_text(line, name, number) for number, line in enumerate(lines, 1)]
@@ -151,7 +160,7 @@ def _entry(fields: list[str]) -> Word:
     word = Word(fields[0], accepted=True)
     if len(word.word) > LONGEST_ENTRY:
         raise NewwordsError(f"{excerpt(word.word)} has more than {LONGEST_ENTRY} characters: give one word a line")
-    for field in (part for field in fields[1:] for part in field.split()):
+    for field in " ".join(fields[1:]).split():
         if NUMBER.fullmatch(field) and word.frequency is None:
             word.frequency = parse_frequency(field)
         elif TAG.fullmatch(field) and word.tag is None:
