@@ -1,7 +1,6 @@
 """The hooks that a plugin may implement. Each returns a dictionary from names to what they stand for."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pluggy
@@ -10,6 +9,7 @@ if TYPE_CHECKING:
     from newwords.counting.engine import Engine
     from newwords.discovery.export import Exporter
     from newwords.discovery.mining import Miner
+    from newwords.store import StoredModel
 
 hookspec = pluggy.HookspecMarker("newwords")
 hookimpl = pluggy.HookimplMarker("newwords")
@@ -32,8 +32,8 @@ class Hooks:
         raise NotImplementedError
 
     @hookspec
-    def newwords_model_loaders(self) -> dict[str, Callable[[Path, dict[str, Any]], Any]]:
-        """Loaders by the manifest's ``kind``. Each is called with the model's folder and its manifest."""
+    def newwords_model_loaders(self) -> "dict[str, Callable[[StoredModel], Any]]":
+        """Loaders by the manifest's ``kind``. Each makes a working model, such as a Segmenter, from a stored one."""
         raise NotImplementedError
 
     @hookspec

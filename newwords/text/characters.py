@@ -10,7 +10,7 @@ TABLE_PATH = Path(__file__).with_name("characters.npz")
 # Classes up to DIGIT make up words. The rest are walls, or extend the character before them.
 HAN, LETTER, LATIN, DIGIT, SYMBOL, SPACE, NEWLINE, POINT, NAME_DOT, PICTURE, FLAG, MARK, JOINER = range(13)
 CLASS_SHIFT = 24
-FOLD_MASK = (1 << CLASS_SHIFT) - 1
+FOLD_MASK = (1 << 21) - 1
 
 
 @cache

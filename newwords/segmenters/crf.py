@@ -1,0 +1,86 @@
+"""The feature CRF."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from newwords.compiled import kernel
+from newwords.lexicon.entries import ENTRY_BITS, Lexicon
+from newwords.segmenters import features
+from newwords.segmenters.decoder import best_cuts
+from newwords.segmenters.features import feature_rows
+from newwords.segmenters.linear import LANES, lattice_of
+from newwords.segmenters.segmenter import BATCH_CHARACTERS, NO_SEPARATOR, Segmenter, spell
+from newwords.store import StoredModel, pack_arrays
+from newwords.text.strings import Strings
+from newwords.text.trie import VALUE, Trie
+from newwords.text.units import unit_gaps
+
+FILE = "crf.npz"
+NO_CLUSTERS = np.zeros(1, np.uint32)
+
+
+@dataclass(frozen=True)
+class CrfTables:
+    """All that the CRF knows. `weights` has the fixed templates' rows, then one for each of `ngrams`."""
+
+    lexicon: Lexicon
+    ngrams: Strings
+    clusters: np.ndarray
+    weights: np.ndarray
+
+    @classmethod
+    def from_model(cls, model: StoredModel) -> "CrfTables":
+        arrays = model.arrays(FILE)
+        ngrams, clusters = Strings.from_arrays(arrays, "ngrams"), arrays["clusters"].astype(np.uint32)
+        weights = arrays["weights"].astype(np.int8, copy=False)
+        # Kernels do not check their bounds.
+        if weights.shape != (features.FIRST_NGRAM_ROW + len(ngrams), len(LANES)) or not features.in_range(clusters):
+            raise ValueError("its tables do not fit its features")
+        return cls(Lexicon.from_arrays(arrays), ngrams, clusters, weights)
+
+    def to_files(self) -> dict[str, bytes]:
+        arrays = self.lexicon.to_arrays() | self.ngrams.to_arrays("ngrams")
+        return {FILE: pack_arrays(arrays | {"clusters": self.clusters, "weights": self.weights})}
+
+    @cached_property
+    def trie(self) -> Trie:
+        """Words and n-grams together, so that one walk finds both."""
+        trie = Trie(Strings.concatenate([self.ngrams, self.lexicon.words]))
+        values = trie.table[:, VALUE]
+        values[trie.nodes[: len(self.ngrams)]] = np.arange(1, len(self.ngrams) + 1) << ENTRY_BITS
+        values[trie.nodes[len(self.ngrams) :]] |= self.lexicon.entries
+        return trie
+
+    def rows(self, codes: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+        return feature_rows(codes, gaps, features.symbol_table(), self.clusters, self.trie.table)
+
+    def lattice(self, codes: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+        return lattice_of(self.rows(codes, gaps), gaps, self.weights)
+
+
+@kernel
+def _spell_line(
+    codes: np.ndarray, separator: int, symbols: np.ndarray, clusters: np.ndarray, trie: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """The usual steps in one call: on a short line, going back to Python between them costs more than they do."""
+    gaps = unit_gaps(codes, symbols)
+    lattice = lattice_of(feature_rows(codes, gaps, symbols, clusters, trie), gaps, weights)
+    return spell(codes, best_cuts(lattice, gaps), separator, np.int64(NO_SEPARATOR))
+
+
+class Crf(Segmenter):
+    def __init__(self, model: StoredModel, tables: CrfTables | None = None) -> None:
+        super().__init__(model)
+        self.tables = tables = tables or CrfTables.from_model(model)
+        self._arrays = (features.symbol_table(), tables.clusters, tables.trie.table, tables.weights)
+
+    def lattice(self, codes: np.ndarray, gaps: np.ndarray, first: np.ndarray | None) -> np.ndarray:
+        return self.tables.lattice(codes, gaps)
+
+    def _spelt(self, codes: np.ndarray, separator: int) -> Any:
+        if self.user_words.forced_by_word or len(codes) > BATCH_CHARACTERS:
+            return super()._spelt(codes, separator)
+        return _spell_line(codes, separator, *self._arrays)
