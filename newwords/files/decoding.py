@@ -104,7 +104,7 @@ class Decoder:
                 block = newlines.decode(block.lstrip("\ufeff") if at_start else block)
                 at_start = False
                 if "\0" in block:
-                    problem = "a NUL byte, so this is binary, not text: save it as UTF-8 text, or give --encoding"
+                    problem = "a NUL byte, as in a binary file: remove it, or give --encoding if this is UTF-16 text"
                     raise error_at(self.name, line + block.count("\n", 0, block.index("\0")), problem)
                 line += block.count("\n")
                 yield block
@@ -170,5 +170,4 @@ def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     path = Path(path)
     name = name_of(path)
     with open_binary(path) as stream:
-        # Files joined with `cat` have a byte order mark at the start of a later line.
-        return [line.lstrip("\ufeff") for line in split_lines(decode_stream(stream, name, encoding), name)]
+        return list(split_lines(decode_stream(stream, name, encoding), name))

@@ -6,7 +6,7 @@ from typing import Any
 
 from newwords.errors import NewwordsError
 from newwords.files.decoding import error_at, excerpt, name_of, read_lines
-from newwords.files.rows import HAN, is_json_object, json_rows
+from newwords.files.rows import HAN, WRAPPING, is_json_object, json_rows
 
 Sentences = list[list[str]]
 Spans = list[tuple[int, int]]
@@ -42,7 +42,7 @@ def read_gold(path: Path, *, encoding: str | None = None) -> Sentences:
 def read_sentences(path: Path, *, encoding: str | None = None) -> Sentences:
     """As `read_gold`, but the segmentation may be as poor as a prediction can be."""
     name = name_of(Path(path))
-    lines = read_lines(path, encoding)
+    lines = ["" if WRAPPING.fullmatch(line) else line for line in read_lines(path, encoding)]
     first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
     if is_json_object(first):
         raise NewwordsError(f"{name} is JSON Lines: give one sentence a line, with spaces between its words")

@@ -72,7 +72,7 @@ def output_folder(path: Path, *, inputs: Iterable[Path] = ()) -> Iterator[Path]:
     path = Path(path)
     target = _real(path)
     previous = _beside(target, "previous")
-    if previous.is_dir() and not target.exists():
+    if previous.is_dir() and not any(target.glob("*")):
         previous.rename(target)  # A run was killed between the two renames below.
     _refuse_inputs(path, inputs)
     _model_files(path)

@@ -1,7 +1,5 @@
 """The texts in one corpus file: its lines, or one column of a table or of JSON Lines."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import PurePath
@@ -9,15 +7,14 @@ from typing import IO, Any
 
 from newwords.errors import NewwordsError
 from newwords.files.decoding import Decoder, error_at, excerpt, split_lines
-from newwords.files.rows import DELIMITERS, HAN, Row, is_json_object, json_rows, split_rows
+from newwords.files.headers import shape_of, split_header
+from newwords.files.rows import HAN, is_json_object, json_rows, split_rows
 from newwords.progress import log
 
 FORMATS = {".txt": "text", ".csv": "csv", ".tsv": "tsv", ".jsonl": "json", ".ndjson": "json", ".json": "json"}
 HEAD_ROWS = 200
-#: What a cell of a header is not: a number or date, a sentence, or long.
-DATA_CELL = re.compile(r"^[-+]?\d[-\d.,:/ ]*$|[，。！？；]|^.{41}", re.DOTALL)
-#: Chinese headings that can be told from a short text where a table has one column.
-HEADING = re.compile(r".{0,4}(文本|内容|內容|正文|标题|標題|评论|評論|句子|摘要)|问题|問題")
+SNIFFED_LINES = 5
+LINES_IN_A_CELL = 100_000
 
 
 def format_of(name: str) -> str | None:
@@ -59,9 +56,9 @@ class RecordReader:
         blocks = self._decoder.blocks(stream)
         head = next(blocks, "")
         form = format_of(self.name)
-        if form is None or (form == "text" and self.column is not None):
-            first_line, whole, _ = head.lstrip().partition("\n")
-            if is_json_object(first_line) or (not whole and first_line.startswith('{"')):
+        if form is None or form == "text":
+            *first_lines, rest = head.lstrip().split("\n", SNIFFED_LINES)
+            if all(map(is_json_object, filter(str.strip, first_lines))) and (first_lines or rest.startswith('{"')):
                 form = "json"
             else:
                 form = "text" if self.column is None else "tsv"
@@ -91,12 +88,19 @@ class RecordReader:
 
     def _table_texts(self, lines: Iterator[str], usual_delimiter: str) -> Iterator[str]:
         first_lines = list(islice(lines, HEAD_ROWS))
-        delimiter, width = _shape(first_lines, usual_delimiter)
+        if sum(line.count('"') for line in first_lines) % 2:  # They end inside a text of many lines.
+            for line in islice(lines, LINES_IN_A_CELL):
+                first_lines.append(line)
+                if line.count('"') % 2:
+                    break
+        delimiter, width = shape_of(first_lines, usual_delimiter)
         rows = split_rows(chain(first_lines, lines), delimiter)
         head = list(islice(rows, HEAD_ROWS))
         if not head:
             return
-        header, head = self._split_header(head, width)
+        header, head = split_header(head, width, self.column)
+        if not head and self.column is None:
+            return
         width = max(width, len(header))
         numbers = [str(index + 1) for index in range(width)]
         names = [
@@ -117,29 +121,6 @@ class RecordReader:
                 yield ""
             elif [cell.strip("\ufeff ") for cell in cells] != header:  # Tables joined with `cat` repeat it.
                 yield cells[index]
-
-    def _split_header(self, head: list[Row], width: int) -> tuple[list[str], list[Row]]:
-        """The header, or none, and the rows of data. What stands above a header is a title."""
-        wanted = self.column and self.column.strip().casefold()
-        rows = [[cell.strip() for cell in cells] for _, cells in head]
-        filled = [sum(map(bool, cells)) for cells in rows]
-        # A title fills fewer cells than a row does; so may a header, by the one cell above an index.
-        full = max(min(2, *filled[-1:]), Counter(filled).most_common(1)[0][0] - 1)
-        for index, cells in enumerate(rows):
-            named = wanted and not wanted.isdecimal() and wanted in map(str.casefold, cells)
-            if named and (filled[index] >= full or len(cells) == width):
-                return cells, head[index + 1 :]
-        for index, cells in enumerate(rows):
-            if filled[index] >= full or (len(cells) == width and not HAN.search("".join(cells))):
-                if width == 1 and HAN.search(cells[0]) and not HEADING.fullmatch(cells[0]):
-                    break
-                if any(map(DATA_CELL.search, cells)):
-                    break
-                following = rows[index + 1 : index + 2]
-                if filled[index] < full and following and not any(map(DATA_CELL.search, following[0])):
-                    continue
-                return cells, head[index + 1 :]
-        return [], head
 
     def _choose(self, columns: Mapping[str, Sequence[Any]]) -> str:
         """The column that was asked for, or the only one that can be meant. `columns` holds their first values."""
@@ -167,17 +148,3 @@ class RecordReader:
 
 def _matching(names: Iterable[str], wanted: str) -> list[str]:
     return [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
-
-
-def _shape(lines: list[str], usual_delimiter: str) -> tuple[str, int]:
-    """The delimiter that splits most rows into the same number of cells, and that number."""
-    best_share, best = 0.5, (usual_delimiter, 1)
-    for delimiter in dict.fromkeys(usual_delimiter + DELIMITERS):
-        rows = [cells for _, cells in split_rows(lines, delimiter)]
-        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-        if widths:
-            width, agreeing = widths.most_common(1)[0]
-            share = (agreeing + widths.total()) / 2 / len(rows)
-            if share > best_share:
-                best_share, best = share, (delimiter, width)
-    return best

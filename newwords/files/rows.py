@@ -5,12 +5,16 @@ import json
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from newwords.files.decoding import LONGEST_LINE, error_at, excerpt
 
 DELIMITERS = "\t,;|"
 HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
+#: Not data: the fence around text pasted from Markdown, and Excel's hint at the delimiter.
+WRAPPING = re.compile(r"```\w*|sep=.")
+ARRAY_GAP = re.compile(r"\s*,?\s*")
 #: The number of the line on which a row starts, and its cells.
 Row = tuple[int, list[str]]
 
@@ -37,7 +41,7 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
                 cells = quoted
             else:
                 unread.extendleft(reversed(taken))
-        if any(map(str.strip, cells)):
+        if any(map(str.strip, cells)) and not WRAPPING.fullmatch(line):
             yield number, cells
 
 
@@ -59,11 +63,41 @@ def is_json_object(line: str) -> bool:
         return False
 
 
+def is_json_comment(line: str) -> bool:
+    return not line or line.startswith(("//", "#")) or bool(WRAPPING.fullmatch(line))
+
+
 def json_rows(lines: Iterable[str], name: str) -> Iterator[tuple[int, Any]]:
-    """The line number and value of each line that is not blank."""
+    """The line number and value of each line of JSON Lines, or of each item of one JSON array."""
+    lines = (line.lstrip("\ufeff").strip() for line in lines)
+    is_first = True
     for number, line in enumerate(lines, 1):
-        if line := line.lstrip("\ufeff").strip():
-            try:
-                yield number, json.loads(line)
-            except (ValueError, RecursionError):
-                raise error_at(name, number, f"{excerpt(line)} is not JSON: write one whole object a line") from None
+        if is_json_comment(line):
+            continue
+        if is_first and line.startswith("["):
+            yield from _array_items(chain([line], lines), name, number)
+            return
+        is_first = False
+        try:
+            yield number, json.loads(line)
+        except (ValueError, RecursionError):
+            raise error_at(name, number, f"{excerpt(line)} is not JSON: write one whole object a line") from None
+
+
+def _array_items(lines: Iterable[str], name: str, number: int) -> Iterator[tuple[int, Any]]:
+    kept, length = [], 0
+    for line in lines:
+        kept.append(line)
+        if (length := length + len(line) + 1) > LONGEST_LINE:
+            raise error_at(name, number, f"an array of more than {LONGEST_LINE:,} characters: write one object a line")
+    text, decoder, start, end = "\n".join(kept).rstrip(), json.JSONDecoder(), 0, 1
+    while True:
+        previous, start = start, ARRAY_GAP.match(text, end).end()  # type: ignore[union-attr]
+        number += text.count("\n", previous, start)
+        if start == len(text) - 1 and text.endswith("]"):
+            return
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError):
+            raise error_at(name, number, "not a whole JSON array: write one whole object a line") from None
+        yield number, value

@@ -10,19 +10,20 @@ from typing import Any
 from newwords.discovery.word import Word
 from newwords.errors import NewwordsError
 from newwords.files.decoding import error_at, excerpt, name_of, read_lines
-from newwords.files.rows import HAN, split_rows
-from newwords.files.wordtable import parse_frequency, parse_table, unguarded
+from newwords.files.rows import HAN, WRAPPING, split_rows
+from newwords.files.wordtable import COMMON_TAG, RUN_ON_FIELD, parse_frequency, parse_table, unguarded, without_total
+from newwords.progress import log
 
 LONGEST_ENTRY = 200
 NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?")
 TAG = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
-#: The tags of jieba and pkuseg, then of the Chinese Treebank and Universal Dependencies.
-COMMON_TAG = re.compile(
-    r"[a-z]|[abdmnrtuvz]g|a[dn]|df|mq|n[hilrstwxz]|nr(?:t|fg|\d)|r[rz]|u[djlvz]|v[dinqx]|eng"
-    r"|N[NRTZS]|V[VACEN]|JJ|AD[JPV]?|NOUN|PROPN|VERB|PER|LOC|ORG"
-)
 #: A row that a spreadsheet saved with commas or semicolons: a word, then nothing but figures, tags and empty cells.
 SAVED_ROW = re.compile(r'(?:"(?:[^"]|"")*"|[^,;，]+)([,;，])(?:\1|[-+\w. "])*', re.ASCII)
+#: A quote that never closes, or a frequency after an empty cell.
+BROKEN_ROW = re.compile(r'"[^"\s][^"]*$|[\t,;]\d+(?:[\t,;]+[a-z]*)?$')
+GROUPING_SPACE = re.compile(r"(?<=\d)[\s'’](?=\d{3}$|\d{3}[\s'’])")
+#: A line's number, its fields, and whether something surer than a space separates them.
+Fields = tuple[int, list[str], bool]
 FIX = "write the word, then any frequency and tag; put a word that has spaces in double quotes"
 
 
@@ -46,7 +47,7 @@ def parse_words(lines: Iterable[str] | Iterable[bytes], name: str = "the word li
     table = parse_table(texts, name)
     if table is not None:
         return table
-    rows = [(number, *row) for number, line in enumerate(texts, 1) if (row := _fields(line))]
+    rows = _without_title([(number, *row) for number, line in enumerate(texts, 1) if (row := _fields(line))], name)
     # `iPhone 15` and `微信 app` are settled by the other lines: does this list give frequencies, or tags?
     spaced = [fields for _, fields, separated in rows if not separated]
     numbered = [fields for fields in spaced if any(map(NUMBER.fullmatch, fields[1:]))]
@@ -59,12 +60,29 @@ def parse_words(lines: Iterable[str] | Iterable[bytes], name: str = "the word li
     words = []
     for number, fields, separated in rows:
         try:
+            line = texts[number - 1]
+            if BROKEN_ROW.match(line) or not fields[0]:
+                raise NewwordsError(f"{excerpt(line)} has no whole word: {FIX}")
             if not separated and len(fields) > 1:
-                fields = _word_and_rest(texts[number - 1], fields, has_frequencies, has_tags)
+                fields = _word_and_rest(line, fields, has_frequencies, has_tags)
+            if RUN_ON_FIELD.search(fields[0]) and not line.startswith('"'):
+                raise _unclear(line)
             words.append(_entry(fields))
         except NewwordsError as error:
             raise error_at(name, number, str(error)) from None
-    return words
+    return without_total(words, name)
+
+
+def _without_title(rows: list[Fields], name: str) -> list[Fields]:
+    """A table with no header has a title if a few lines of one cell stand above a blank one, and nowhere else."""
+    count = sum(not separated or len(fields) == 1 for _, fields, separated in rows)
+    table = rows[count:]
+    if not 0 < count <= 3 or len(table) < 3 or table[0][0] == rows[count - 1][0] + 1:
+        return rows
+    if not all(separated and any(map(NUMBER.fullmatch, fields[1:])) for _, fields, separated in table):
+        return rows
+    log.warning("%s: skipping the title above line %d; if it is a word, remove the blank line", name, table[0][0])
+    return table
 
 
 def as_words(source: Path | Iterable[str | Word | tuple]) -> list[Word]:
@@ -95,13 +113,13 @@ def _text(line: Any, name: str, number: int) -> str:
         raise error_at(name, number, "not UTF-8: give the file's Path, and its encoding is detected") from None
     if not isinstance(text, str) or "\0" in text:
         raise error_at(name, number, f"{line!r:.40} is not text: remove it")
-    return text.lstrip("\ufeff").rstrip("\r\n")
+    return text.lstrip("\ufeff").rstrip("\r\n")  # Files joined with `cat` have byte order marks further down.
 
 
 def _fields(line: str) -> tuple[list[str], bool] | None:
     """The fields of a line that holds an entry, and whether something surer than a space separates them."""
     bare = line.strip()
-    if not bare or bare.startswith("# ") or (len(bare) > 1 and not bare.strip(",;")):
+    if not bare or bare.startswith("# ") or WRAPPING.fullmatch(bare) or (len(bare) > 1 and not bare.strip(",;")):
         return None
     if len(bare) > 4 * LONGEST_ENTRY:
         return [bare], True
@@ -118,7 +136,9 @@ def _fields(line: str) -> tuple[list[str], bool] | None:
         return bare.split(), False
     if delimiter == " " and cells and cells[0].startswith('"') and not bare.startswith('"""'):
         return bare.split(), False
-    return ([unguarded(cells[0]), *cells[1:]], True) if cells else None
+    return (
+        ([unguarded(cells[0]).strip(), *(GROUPING_SPACE.sub("", cell) for cell in cells[1:])], True) if cells else None
+    )
 
 
 def _is_saved_row(cells: list[str]) -> bool:
@@ -152,8 +172,12 @@ def _word_and_rest(line: str, fields: list[str], has_frequencies: bool, has_tags
         is_field = NUMBER.match(right) or COMMON_TAG.fullmatch(right) or HAN.match(right)
         unclear |= bool(is_field and not left[-1].isascii())
     if unclear:
-        raise NewwordsError(f"cannot tell where the word ends in {excerpt(line.strip())}: {FIX}")
-    return [line.strip().rsplit(None, extra)[0], *fields[len(kept) :]]
+        raise _unclear(line)
+    return [line.strip().rsplit(None, extra)[0].replace("\xa0", " "), *fields[len(kept) :]]
+
+
+def _unclear(line: str) -> NewwordsError:
+    return NewwordsError(f"cannot tell where the word ends in {excerpt(line.strip())}: {FIX}")
 
 
 def _entry(fields: list[str]) -> Word:

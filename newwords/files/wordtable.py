@@ -3,14 +3,16 @@
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import filterfalse, islice
 from typing import Any, TextIO
 
 from newwords.discovery.word import Word
 from newwords.errors import NewwordsError
 from newwords.files.decoding import error_at, excerpt
-from newwords.files.rows import DELIMITERS, Row, is_json_object, json_rows, split_rows
+from newwords.files.rows import DELIMITERS, Row, is_json_comment, json_rows, split_rows
 from newwords.progress import log
 
 #: Written only for a list in which some word has them.
@@ -25,6 +27,15 @@ MAYBE_HEADER = re.compile("word|词|詞", re.IGNORECASE)
 #: What a spreadsheet would run, or turn into a number or date; and the same behind apostrophes, so that ours is undone.
 NOT_TEXT = re.compile(r"'*(?:\s*[-=+@＝＋－＠]|[\t\r]|(?:\d[-\d.,:/%e年月日时分秒 ]*|true|false)\Z)", re.IGNORECASE)
 NEEDS_QUOTES = re.compile('[\t\n\r",;]')
+JSON_START = re.compile(r'(\[\s*\{?|\{)\s*"')
+TOTALS = ("total", "grand total", "sum", "合计", "总计", "汇总", "合計", "總計")
+#: The tags of jieba and pkuseg, then of the Chinese Treebank and Universal Dependencies.
+COMMON_TAG = re.compile(
+    r"[a-z]|[abdmnrtuvz]g|a[dn]|df|mq|n[hilrstwxz]|nr(?:t|fg|\d)|r[rz]|u[djlvz]|v[dinqx]|eng"
+    r"|N[NRTZS]|V[VACEN]|JJ|AD[JPV]?|NOUN|PROPN|VERB|PER|LOC|ORG"
+)
+#: A Chinese word followed by what looks like its frequency or tag.
+RUN_ON_FIELD = re.compile(rf"[^\0-\x7f][\s,;，]+(?:[-+]?\d[\d.e]*|{COMMON_TAG.pattern})(?:[\s,;，]|$)")
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")
 
 
@@ -80,7 +91,9 @@ def unguarded(cell: str) -> str:
 def parse_number(value: Any, *, whole: bool = False) -> float | None:
     """A finite number as any locale writes it, or None. Where it should be `whole`, 1.234 and 1,234 are thousands."""
     if isinstance(value, str) and (whole or not value.replace(".", "", 1).isdecimal()):
-        value = re.sub(r"[\s'’]", "", value).replace("−", "-")
+        value = re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", value)).replace("−", "-")
+        if value[:1] + value[-1:] == "()" or value.endswith("-"):  # Negative, as accountants write it.
+            value = "-" + value.strip("()-")
         if value.endswith("%") and not whole:
             percent = parse_number(value[:-1])
             return None if percent is None else percent / 100
@@ -105,8 +118,7 @@ def parse_frequency(value: Any) -> int:
 
 def parse_table(lines: Sequence[str], name: str) -> list[Word] | None:
     """The words of JSON Lines, or of a table with a header; None if `lines` are neither."""
-    first = next((line for line in lines if line.strip()), "")
-    if is_json_object(first) or first.lstrip().startswith(('{"', '[{"')):
+    if JSON_START.match("".join(islice(filterfalse(is_json_comment, map(str.strip, lines)), 3))):
         records = [(number, _flattened(row)) for number, row in json_rows(lines, name)]
     elif found := _find_header(lines):
         records = _table_records(lines, name, *found)
@@ -118,12 +130,22 @@ def parse_table(lines: Sequence[str], name: str) -> list[Word] | None:
             words.append(_word(record))
         except NewwordsError as error:
             raise error_at(name, number, str(error)) from None
+    return without_total(words, name)
+
+
+def without_total(words: list[Word], name: str) -> list[Word]:
+    """`words` without a last row in which a spreadsheet adds up the others."""
+    if len(words) > 2 and words[-1].word.casefold() in TOTALS:
+        *counts, total = (word.count or word.frequency or 0 for word in words)
+        if total == sum(counts) > 0:
+            log.info("%s: skipping the total in the last row", name)
+            return words[:-1]
     return words
 
 
 def _flattened(row: Any) -> dict[str, Any]:
     if not isinstance(row, dict):
-        return {}
+        return {"word": row}
     evidence = row.get("evidence")
     return (evidence if isinstance(evidence, dict) else {}) | {_column(key): value for key, value in row.items()}
 
@@ -176,7 +198,7 @@ def _table_records(
         for column in ("word", "jieba", "example", "tag"):
             if column in record:
                 record[column] = unguarded(record[column].strip() if column == "word" else record[column])
-        if len(cells) == 1 < len(columns) and re.search(r"[^\0-\x7f][\s,;]+[-+]?\d[\d.]*([\s,;]|$)", record["word"]):
+        if len(cells) == 1 < len(columns) and RUN_ON_FIELD.search(record["word"]):
             raise error_at(name, number, f"{excerpt(cells[0])} is one cell: separate the cells with {delimiter!r}")
         records.append((number, record))
     return records
