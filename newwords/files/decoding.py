@@ -6,7 +6,7 @@ import io
 import re
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
@@ -62,10 +62,9 @@ class _Rejoined(io.RawIOBase):
 
 def _byte_blocks(stream: IO[bytes], name: str) -> Iterator[bytes]:
     head = stream.read(len(GZIP_MAGIC))
+    read: Callable[[int], bytes] = stream.read
     if head == GZIP_MAGIC:
         read, head = gzip.GzipFile(fileobj=_Rejoined(head, stream), mode="rb").read, b""
-    else:
-        read = stream.read
     try:
         yield head + read(BLOCK_BYTES - len(head))
         yield from iter(partial(read, BLOCK_BYTES), b"")

@@ -168,6 +168,7 @@ def _word_and_rest(line: str, fields: list[str], has_frequencies: bool, has_tags
     else:
         extra = 0
     kept = fields[: len(fields) - extra]
+    unclear |= extra > 0 and len(kept[-1]) > 1 and kept[-1].endswith(tuple(",;，"))
     for left, right in pairwise(kept):
         is_field = NUMBER.match(right) or COMMON_TAG.fullmatch(right) or HAN.match(right)
         unclear |= bool(is_field and not left[-1].isascii())

@@ -35,7 +35,9 @@ COMMON_TAG = re.compile(
     r"|N[NRTZS]|V[VACEN]|JJ|AD[JPV]?|NOUN|PROPN|VERB|PER|LOC|ORG"
 )
 #: A Chinese word followed by what looks like its frequency or tag.
-RUN_ON_FIELD = re.compile(rf"[^\0-\x7f][\s,;，]+(?:[-+]?\d[\d.e]*|{COMMON_TAG.pattern})(?:[\s,;，]|$)")
+RUN_ON_FIELD = re.compile(
+    rf"(?:[^\0-\x7f][\s,;，]|^[\0-\x7f]*+.+[,;，])\s*+(?:[-+]?\d[\d.e]*+|{COMMON_TAG.pattern})(?:[\s,;，]|$)"
+)
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")
 
 
@@ -168,9 +170,9 @@ def _find_header(lines: Sequence[str]) -> tuple[str, int, list[str]] | None:
                         return delimiter, number, columns
     # A table of the words and the user's own columns, or of the words alone, has its header first.
     for number, line in filled[:1]:
-        if match := re.fullmatch(r'(?i)"?word"?(?:([\t,;])(?!\d|[a-z]{1,2}$).*)?', line.strip(" ")):
+        if match := re.fullmatch(r'(?ai)(?:word|"word")(?:([\t,;])(?!\d|[a-z]{1,2}$).*)?', line.strip(" ")):
             delimiter = match[1] or "\t"
-            return delimiter, number, list(map(_column, next(split_rows([line], delimiter))[1]))
+            return delimiter, number, ["word", *map(_column, next(split_rows([line], delimiter))[1][1:])]
     return None
 
 

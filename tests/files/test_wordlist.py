@@ -108,6 +108,7 @@ def test_other_lines_settle_a_number_after_a_latin_word():
             "云原生,500,名词",
             "云原生,大模型,5",
             "云原生 5 nz,",
+            "云原生, 5 nz",
         ),
     ],
 )
