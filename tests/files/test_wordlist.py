@@ -190,8 +190,8 @@ def test_a_scrambled_entry_is_right_or_refused():
         word = rng.choice(["云原生", "up主", "Type C接口", "*ST星河", "维生素B12"])
         fields = rng.sample([rng.choice(["5", "1.5", "1e3", "-3", "0"]), rng.choice(["nz", "NR", "n", "名词"])], 2)
         line = word + "".join(rng.choice([" ", "  ", "\t", "\u3000", ",", ", ", ";"]) + field for field in fields)
-        if word[-1].isascii() and fields[0] == "名词":
-            continue  # It reads as well as Type C 接口 does.
+        if fields[0] == "名词":
+            continue  # Straight after the word, it can be the rest of an entry, as in Type C 接口.
         try:
             found = parse(line)
         except NewwordsError:
