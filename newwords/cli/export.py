@@ -1,0 +1,52 @@
+import argparse
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+from newwords import plugins
+from newwords.cli.arguments import add_corpus, add_output
+from newwords.progress import log
+
+if TYPE_CHECKING:
+    from newwords.discovery.word import Word
+    from newwords.files.corpus import Corpus
+    from newwords.segmenters.segmenter import Segmenter
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("words", metavar="WORDS", type=Path, help="a discovered list, edited or not, or your own")
+    add_corpus(parser)
+    add_output(parser)
+    formats = "jieba (default), jieba-main, pkuseg, tsv, jsonl, or a plugin's"
+    parser.add_argument("--format", metavar="NAME", default="jieba", help=formats)
+    models = "whose cuts the entries aim at: auto (default: chosen from the text), modern, classical, or a folder"
+    parser.add_argument("--model", metavar="NAME|DIR", default="auto", help=models)
+    decisions = "what was accepted and rejected in review (default: the file beside WORDS)"
+    parser.add_argument("--decisions", metavar="FILE", type=Path, help=decisions)
+    parser.add_argument("--force", action="store_true", help="replace an output that has been edited")
+
+
+def write_export(
+    words: Sequence["Word"], corpus: "Corpus", model_loader: Callable[[], "Segmenter"], format: str, stream: TextIO
+) -> None:
+    """Run the exporter of that name, and pass on what it has to say."""
+    from newwords.discovery.export import Export
+
+    for note in plugins.find("exporters", format)(Export(words, corpus, cache(model_loader)), stream):
+        log.warning("%s", note)
+
+
+def run(options: argparse.Namespace) -> None:
+    from newwords.files.corpus import Corpus
+    from newwords.files.output import open_output
+    from newwords.files.wordlist import read_words
+    from newwords.review.decisions import apply_decisions
+    from newwords.segmenters.choice import model_for
+
+    plugins.find("exporters", options.format)
+    words = apply_decisions(read_words(options.words), options.decisions, options.words)
+    with Corpus(options.inputs, column=options.column, encoding=options.encoding) as corpus:
+        inputs = [*corpus.paths, options.words, *filter(None, [options.decisions])]
+        with open_output(options.output, inputs=inputs, guarded=True, force=options.force) as stream:
+            write_export(words, corpus, lambda: model_for(options.model, corpus), options.format, stream)
