@@ -65,7 +65,9 @@ def parse_words(lines: Iterable[str] | Iterable[bytes], name: str = "the word li
                 raise NewwordsError(f"{excerpt(line)} has no whole word: {FIX}")
             if not separated and len(fields) > 1:
                 fields = _word_and_rest(line, fields, has_frequencies, has_tags)
-            if RUN_ON_FIELD.search(fields[0]) and not line.startswith('"'):
+            # With its frequency in the next cell, the number in 小米 14 can only be part of the word.
+            is_name = separated and NUMBER.fullmatch(fields[0].split()[-1]) and any(map(NUMBER.fullmatch, fields[1:]))
+            if RUN_ON_FIELD.search(fields[0]) and not is_name and not line.startswith('"'):
                 raise _unclear(line)
             words.append(_entry(fields))
         except NewwordsError as error:

@@ -35,9 +35,7 @@ COMMON_TAG = re.compile(
     r"|N[NRTZS]|V[VACEN]|JJ|AD[JPV]?|NOUN|PROPN|VERB|PER|LOC|ORG"
 )
 #: A Chinese word followed by what looks like its frequency or tag.
-RUN_ON_FIELD = re.compile(
-    rf"(?:[^\0-\x7f][\s,;，]|^[\0-\x7f]*+.+[,;，])\s*+(?:[-+]?\d[\d.e]*+|{COMMON_TAG.pattern})(?:[\s,;，]|$)"
-)
+RUN_ON_FIELD = re.compile(rf"[^\0-\x7f][A-Za-z0-9]*+[\s,;，]++(?:[-+]?\d[\d.e]*+|{COMMON_TAG.pattern})(?:[\s,;，]|$)")
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")
 
 

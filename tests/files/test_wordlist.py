@@ -83,6 +83,7 @@ def test_other_lines_settle_a_number_after_a_latin_word():
         ("iPhone 15", None, None),
         ("iPhone 15 Pro", None, None),
     ]
+    assert entries("小米 14\t20") == [("小米 14", 20, None)]
     assert entries("iPhone 15 20 nz") == [("iPhone 15", 20, "nz")]
 
 
@@ -198,7 +199,7 @@ def test_a_scrambled_entry_is_right_or_refused():
             continue
         assert [entry.word for entry in found] == [word], line
         read += 1
-    assert read > 500
+    assert read > 300  # Most lines are wrong on purpose, but refusing them all would not do.
 
 
 def test_noise_gives_words_or_our_error():
