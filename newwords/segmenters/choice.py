@@ -1,19 +1,39 @@
 """Choosing between the shipped models from the text itself."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 
+from newwords.files.corpus import Corpus
+from newwords.progress import log
+from newwords.segmenters.segmenter import Segmenter, load
 from newwords.text.characters import HAN, classes_of, encode, fold_codes
 
-# Particles, pronouns and measure words that running vernacular text cannot do without, and Classical text all but lacks.
-VERNACULAR = "的了们这个吗呢吧么很你她它是"
-CLASSICAL = "之而也者其曰矣焉乃于以为不无兮何"
+LEANINGS_PATH = Path(__file__).with_name("styles.npz")
+SAMPLE_CHARACTERS = 30_000
+# In tenths of log odds. Literary modern prose leans a little to the Classical side, and a few words prove nothing.
+LEAST_MEAN_LEANING = 3
+LEAST_TOTAL_LEANING = 50
+
+
+def han_characters(text: str) -> np.ndarray:
+    codes = fold_codes(encode(text))
+    return codes[(classes_of(codes) == HAN) & (codes < 1 << 16)]
 
 
 def suitable_model(lines: Iterable[str]) -> str:
-    """ "classical" or "modern"."""
-    codes = fold_codes(encode("".join(lines)))
-    han = codes[classes_of(codes) == HAN]
-    vernacular, classical = (np.isin(han, encode(marks)).sum() for marks in (VERNACULAR, CLASSICAL))
-    return "classical" if classical > 3 * vernacular + 5 else "modern"
+    """The name of the shipped CRF for this text, judged by the characters that it uses."""
+    with np.load(LEANINGS_PATH) as stored:
+        leanings = stored["leanings"][han_characters("".join(lines))]
+    return "classical" if leanings.sum() > LEAST_MEAN_LEANING * len(leanings) + LEAST_TOTAL_LEANING else "modern"
+
+
+def model_for(name: str | Path | Segmenter, corpus: Corpus) -> Segmenter:
+    """Load a model; for "auto", the shipped one that suits the corpus."""
+    if isinstance(name, Segmenter):
+        return name
+    if name == "auto":
+        name = suitable_model(corpus.sample(SAMPLE_CHARACTERS))
+        log.info("The text looks %s, so the model is %s (--model chooses another).", name, name)
+    return load(name)
