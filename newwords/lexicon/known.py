@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from newwords.lexicon.jieba_words import jieba_words
-from newwords.text.characters import encode, fold_codes
+from newwords.text.characters import decode, encode
 from newwords.text.strings import Strings
 
 
@@ -20,17 +20,11 @@ def _converter() -> Any:
 
 def simplified(words: Strings) -> Strings:
     """By OpenCC, which unlike folding reads the whole word: 乾燥 becomes 干燥, and 乾坤 stays."""
-    # Its few phrases that change length, and what it cannot encode, are left as they are.
-    chosen = np.flatnonzero(words.count(fold_codes(words.codes) != words.codes))
-    if not len(chosen):
-        return words
-    written = words[chosen].tolist()
-    plain = [word if word.isprintable() else "" for word in written]
-    converted = _converter().convert("\n".join(plain)).split("\n")
-    text = "".join(new if len(new) == len(old) else old for old, new in zip(written, converted, strict=True))
-    codes = words.codes.copy()
-    codes[np.repeat(np.isin(np.arange(len(words)), chosen), words.lengths)] = encode(text)
-    return Strings(codes, words.offsets)
+    # It is given no line breaks, and no surrogates, which it cannot encode.
+    codes = np.where((words.codes <= 10) | (words.codes >> 11 == 0xD800 >> 11), np.uint32(0xFFFD), words.codes)
+    converted = encode(_converter().convert(decode(np.insert(codes, words.offsets[1:], 10))))
+    ends = np.flatnonzero(converted == 10)
+    return Strings.from_spans(converted, np.append(0, ends + 1)[:-1], ends)
 
 
 def is_known(words: Sequence[str] | Strings) -> np.ndarray:

@@ -12,8 +12,8 @@ from newwords.text.characters import HAN, classes_of, encode, fold_codes
 
 LEANINGS_PATH = Path(__file__).with_name("styles.npz")
 SAMPLE_CHARACTERS = 30_000
-# In tenths of log odds. Literary modern prose leans a little to the Classical side, and a few words prove nothing.
-LEAST_MEAN_LEANING = 3
+# In tenths of log odds. Modern text has a mean below -2, Classical text above 4; a few words prove nothing.
+LEAST_MEAN_LEANING = 1.5
 LEAST_TOTAL_LEANING = 50
 
 

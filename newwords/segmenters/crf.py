@@ -1,6 +1,6 @@
 """The feature CRF."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,11 +8,12 @@ import numpy as np
 
 from newwords.compiled import kernel
 from newwords.lexicon.entries import ENTRY_BITS, Lexicon
+from newwords.lexicon.field_words import FieldWords
 from newwords.segmenters import features
 from newwords.segmenters.decoder import best_cuts
 from newwords.segmenters.features import feature_rows
 from newwords.segmenters.linear import LANES, lattice_of
-from newwords.segmenters.segmenter import BATCH_CHARACTERS, NO_SEPARATOR, Segmenter, spell
+from newwords.segmenters.segmenter import BATCH_CHARACTERS, NO_SEPARATOR, Segmenter, open_segmenter, spell
 from newwords.store import StoredModel, pack_arrays
 from newwords.text.strings import Strings
 from newwords.text.trie import VALUE, Trie
@@ -30,6 +31,7 @@ class CrfTables:
     ngrams: Strings
     clusters: np.ndarray
     weights: np.ndarray
+    field_words: FieldWords | None = None
 
     @classmethod
     def from_model(cls, model: StoredModel) -> "CrfTables":
@@ -39,19 +41,32 @@ class CrfTables:
         # Kernels do not check their bounds.
         if weights.shape != (features.FIRST_NGRAM_ROW + len(ngrams), len(LANES)) or not features.in_range(clusters):
             raise ValueError("its tables do not fit its features")
-        return cls(Lexicon.from_arrays(arrays), ngrams, clusters, weights)
+        return cls(Lexicon.from_arrays(arrays), ngrams, clusters, weights, FieldWords.from_model(model))
 
     def to_files(self) -> dict[str, bytes]:
         arrays = self.lexicon.to_arrays() | self.ngrams.to_arrays("ngrams")
-        return {FILE: pack_arrays(arrays | {"clusters": self.clusters, "weights": self.weights})}
+        files = {FILE: pack_arrays(arrays | {"clusters": self.clusters, "weights": self.weights})}
+        return files | (self.field_words.to_files() if self.field_words else {})
+
+    def whole_lexicon(self) -> Lexicon:
+        """With the field's words in it."""
+        if not self.field_words:
+            return self.lexicon
+        lexicon, positions = self.lexicon.including(features.as_symbols(self.field_words.words))
+        lexicon.entries[positions] = self.field_words.entries(lexicon.entries[positions])
+        return lexicon
 
     @cached_property
     def trie(self) -> Trie:
         """Words and n-grams together, so that one walk finds both."""
-        trie = Trie(Strings.concatenate([self.ngrams, self.lexicon.words]))
+        added = [features.as_symbols(self.field_words.words)] if self.field_words else []
+        trie = Trie(Strings.concatenate([self.ngrams, self.lexicon.words, *added]))
         values = trie.table[:, VALUE]
-        values[trie.nodes[: len(self.ngrams)]] = np.arange(1, len(self.ngrams) + 1) << ENTRY_BITS
-        values[trie.nodes[len(self.ngrams) :]] |= self.lexicon.entries
+        ngrams, words, field_words = np.split(trie.nodes, np.cumsum([len(self.ngrams), len(self.lexicon.words)]))
+        values[ngrams] = np.arange(1, len(ngrams) + 1) << ENTRY_BITS
+        values[words] |= self.lexicon.entries
+        if self.field_words:
+            values[field_words] = self.field_words.entries(values[field_words])
         return trie
 
     def rows(self, codes: np.ndarray, gaps: np.ndarray) -> np.ndarray:
@@ -84,3 +99,14 @@ class Crf(Segmenter):
         if self.user_words.forced_by_word or len(codes) > BATCH_CHARACTERS:
             return super()._spelt(codes, separator)
         return _spell_line(codes, separator, *self._arrays)
+
+
+def knowing(segmenter: Segmenter, field_words: FieldWords) -> Segmenter:
+    """A copy of the segmenter whose lexicon also has these words. A kind with no lexicon just carries them along."""
+    model = segmenter.stored()
+    if earlier := FieldWords.from_model(model):
+        field_words = earlier.followed_by(field_words)
+    model = replace(model, files=model.files | field_words.to_files())
+    if isinstance(segmenter, Crf):
+        return Crf(model, replace(segmenter.tables, field_words=field_words))
+    return open_segmenter(model)

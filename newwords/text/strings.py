@@ -84,6 +84,15 @@ class Strings:
         """How many of each string's characters are marked."""
         return np.diff(offsets_of(marked)[self.offsets])
 
+    def order(self) -> np.ndarray:
+        """The positions that sort the strings by code point."""
+        texts = self.tolist()
+        return np.array(sorted(range(len(texts)), key=texts.__getitem__), np.int64)
+
+    def ends(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each string's first character and its last."""
+        return self.codes[self.offsets[:-1]], self.codes[self.offsets[1:] - 1]
+
     def folded(self) -> "Strings":
         return Strings(fold_codes(self.codes), self.offsets)
 

@@ -31,7 +31,9 @@ def _exchange(sequence: np.ndarray, size: int, count: int) -> tuple[np.ndarray, 
     sides = (pairs, pairs.T.tocsr())
     for item in track(list(range(size)) * EXCHANGE_ROUNDS, "Brown classes", size * EXCHANGE_ROUNDS):
         spans = [slice(side.indptr[item], side.indptr[item + 1]) for side in sides]
-        after, before = (np.bincount(classes[s.indices[k]], s.data[k], count) for s, k in zip(sides, spans, strict=True))
+        after, before = (
+            np.bincount(classes[s.indices[k]], s.data[k], count) for s, k in zip(sides, spans, strict=True)
+        )
         _move(bigrams, classes[item], -after, -before, -doubled[item])
         gain = _growth(bigrams[:, after > 0], after[after > 0]).sum(1)
         gain += _growth(bigrams[before > 0], before[before > 0, None]).sum(0)

@@ -76,7 +76,7 @@ def frequent_ngrams(codes: np.ndarray, least_counts: Sequence[int]) -> Strings:
 class CrfLearner(LinearWeights):
     def __init__(self, base: CrfTables, text: Labelled, dev: Labelled | None, settings: CrfSettings) -> None:
         self.kept_files: dict[str, bytes] = {}
-        usage = Usage(base.lexicon, text, settings.usage_field)
+        usage = Usage(base.whole_lexicon(), text, settings.usage_field)
         # A lexicon is a set of strings with something for each, which serves for the n-grams too.
         listed = Lexicon(base.ngrams, np.zeros(len(base.ngrams), np.int64))
         ngrams = listed.including(frequent_ngrams(text.batch.codes, settings.least_counts))[0].words
