@@ -1,24 +1,19 @@
 """A bounded sample of the places where each word occurs, with the cuts that jieba should make there."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from jieba_ext.replica import block_characters
 from newwords.compiled import kernel
-from newwords.files.corpus import Corpus
-from newwords.progress import track
-from newwords.segmenters.segmenter import Segmenter
-from newwords.text.batch import Batch
 from newwords.text.strings import Strings
 from newwords.text.trie import MIXER, Trie
 from newwords.text.units import FREE
 
 # A context reaches this far to each side, then on to the next cut, but no further than the limit or jieba's block.
 REACH, REACH_LIMIT = 4, 16
-MOST_PER_WORD, FEWEST_PER_WORD = 128, 8
-SHARED_AMONG_WORDS = 2_000_000
+LEAST_ROOM = 1 << 16  # Contexts held before the surplus is dropped.
 CUT_FLAG = 1 << 16  # Above every character that jieba joins.
 
 
@@ -28,23 +23,35 @@ class Contexts:
     owners: np.ndarray  # The position of the word in its list.
     starts: np.ndarray  # Where the word is in the text.
     hashes: np.ndarray
+    weights: np.ndarray
 
     @classmethod
     def concatenate(cls, parts: list["Contexts"]) -> "Contexts":
-        columns = [(part.owners, part.starts, part.hashes) for part in parts] or [(np.zeros(0, np.int64),) * 3]
+        columns = [part._columns() for part in parts] or [(np.zeros(0, np.int64),) * 4]
         return cls(Strings.concatenate(part.texts for part in parts), *map(np.concatenate, zip(*columns, strict=True)))
 
     def __len__(self) -> int:
         return len(self.owners)
 
     def __getitem__(self, chosen: np.ndarray) -> "Contexts":
-        return Contexts(self.texts[chosen], self.owners[chosen], self.starts[chosen], self.hashes[chosen])
+        return Contexts(self.texts[chosen], *(column[chosen] for column in self._columns()))
+
+    def _columns(self) -> tuple[np.ndarray, ...]:
+        return self.owners, self.starts, self.hashes, self.weights
+
+    def including(self, others: "Contexts", weight: int) -> "Contexts":
+        both = self.concatenate([self, replace(others, weights=others.weights * weight)])
+        return both[np.argsort(both.owners, kind="stable")]
 
     def lowest(self, limit: int) -> "Contexts":
         """For each word in turn, that many distinct contexts, those of lowest hash."""
         keys, order = np.unique(self.owners << 32 | self.hashes, return_index=True)
         ranks = np.arange(len(keys)) - np.searchsorted(keys, keys >> 32 << 32)
         return self[order[ranks < limit]]
+
+    def renumbered(self, kept: np.ndarray) -> "Contexts":
+        """For a list of only the `kept` words, which must include all that have contexts."""
+        return replace(self, owners=(np.cumsum(kept) - 1)[self.owners])
 
     def bounds(self, words: int) -> np.ndarray:
         """Where each word's contexts begin, if they are in the words' order; and last, where they all end."""
@@ -67,44 +74,32 @@ def _windows(marked: np.ndarray, in_block: np.ndarray, matches: np.ndarray, wind
         windows[0, i], windows[1, i], windows[2, i] = low, high, state >> np.uint64(32)
 
 
-def contexts_in(codes: np.ndarray, cuts: np.ndarray, words: Trie, highest: np.ndarray | None = None) -> Contexts:
-    """Of the numbered `words`, in text that ends with a line break; only those within each word's `highest` hash."""
+def _contexts_in(codes: np.ndarray, cuts: np.ndarray, words: Trie, highest: np.ndarray) -> Contexts:
+    """Those within each word's `highest` hash."""
     marked = codes | cuts[: len(codes)] * np.uint32(CUT_FLAG)
     # jieba matches inside Latin words too, and that harm must be seen.
     matches = np.ascontiguousarray(words.matches(codes, np.full(len(codes) + 1, FREE, np.uint8)))
     windows = np.empty_like(matches)
     _windows(marked, block_characters()[codes], matches, windows)
-    kept = slice(None) if highest is None else windows[2] <= highest[matches[2] - 1]
+    kept = windows[2] <= highest[matches[2] - 1]
     (starts, _, numbers), (lows, highs, hashes) = matches[:, kept], windows[:, kept]
-    return Contexts(Strings.from_spans(marked, lows, highs), numbers - 1, starts - lows, hashes)
+    return Contexts(Strings.from_spans(marked, lows, highs), numbers - 1, starts - lows, hashes, np.ones_like(hashes))
 
 
-def cut_batches(corpus: Corpus, model: Segmenter, label: str) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The corpus as code points and the model's cuts."""
-    for text in track(corpus.batches(), label):
-        batch = Batch([text])
-        yield batch.codes, model.cuts(batch.codes, batch.gaps)
+def sample_contexts(words: Strings, batches: Iterable[tuple[np.ndarray, np.ndarray]], limit: int) -> Contexts:
+    """At most `limit` for each word, from code points and their cuts, in the words' order.
 
-
-class Sampler:
-    """Chooses by content, so the order of the corpus and its division into files change nothing."""
-
-    def __init__(self, words: Strings) -> None:
-        self._trie = Trie.numbered(words)
-        self._limit = int(np.clip(SHARED_AMONG_WORDS // max(len(words), 1), FEWEST_PER_WORD, MOST_PER_WORD))
-        self._highest = np.full(len(words), 1 << 32)
-        self._parts: list[Contexts] = []
-        self._room = 1 << 16
-
-    def add(self, codes: np.ndarray, cuts: np.ndarray) -> None:
-        self._parts.append(contexts_in(codes, cuts, self._trie, self._highest))
-        if sum(map(len, self._parts)) > self._room:
-            self._room = max(self._room, 2 * len(self.contexts()))
-
-    def contexts(self) -> Contexts:
-        kept = Contexts.concatenate(self._parts).lowest(self._limit)
-        bounds = kept.bounds(len(self._highest))
-        full = np.diff(bounds) == self._limit
-        self._highest[full] = kept.hashes[bounds[1:][full] - 1]
-        self._parts = [kept]
-        return kept
+    They are chosen by content, so the order of the corpus and its division into files change nothing.
+    """
+    trie, highest = Trie.numbered(words), np.full(len(words), 1 << 32)
+    parts: list[Contexts] = []
+    room = LEAST_ROOM
+    for codes, cuts in batches:
+        parts.append(_contexts_in(codes, cuts, trie, highest))
+        if sum(map(len, parts)) > room:
+            parts = [kept := Contexts.concatenate(parts).lowest(limit)]
+            bounds = kept.bounds(len(words))
+            full = np.diff(bounds) == limit
+            highest[full] = kept.hashes[bounds[1:][full] - 1]
+            room = max(room, 2 * len(kept))
+    return Contexts.concatenate(parts).lowest(limit)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 from newwords.discovery.word import Word
 
@@ -15,16 +14,6 @@ NAMED_IN_A_NOTE = 20
 UNJOINABLE = "jieba never joins across a space, a symbol or a rare character; jieba_ext.Tokenizer does"
 LATIN = "jieba keeps letters and digits together unaided, and an entry would cut longer words apart"
 TERM = "a term of several words is not a dictionary entry unless you accept it"
-
-
-@dataclass(frozen=True)
-class Entry:
-    word: str
-    frequency: int
-    tag: str
-
-    def line(self) -> str:
-        return f"{self.word} {self.frequency} {self.tag}\n"
 
 
 def usable_words(words: Iterable[Word]) -> tuple[list[Word], dict[str, str]]:
@@ -45,10 +34,10 @@ def _obstacle(word: Word) -> str | None:
     return LATIN if word.word.isascii() and word.word.isalnum() else None
 
 
-def tag_for(word: Word, existing: str | None) -> str:
-    """jieba reads only a to z in a tag, so NR becomes nr and nr1 nr."""
-    given = TAG.search((word.tag or "").lower())
-    return given[0] if given else existing or DEFAULT_TAG
+def given_tag(word: Word) -> str | None:
+    """jieba reads only a to z in a tag, so NR becomes nr, and so does nr1."""
+    letters = TAG.search((word.tag or "").lower())
+    return letters[0] if letters else None
 
 
 def notes(verb: str, reasons: Mapping[str, str], always_named: Iterable[str] = ()) -> list[str]:

@@ -4,56 +4,72 @@ from typing import TextIO
 
 import numpy as np
 
-from jieba_ext.contexts import Sampler, cut_batches
-from jieba_ext.entries import notes, tag_for, usable_words
-from jieba_ext.reference import SAMPLE_CHARACTERS, reference_model, tokens_that_jieba_lacks
-from jieba_ext.tuning import Choices, Tuner
+from jieba_ext.contexts import sample_contexts
+from jieba_ext.entries import notes, usable_words
+from jieba_ext.reference import SAMPLE_CHARACTERS, Reference
+from jieba_ext.stock import completed, spellings
+from jieba_ext.tuning import ALWAYS, Choices, Tuner
+from jieba_ext.user_dictionary import HARMFUL
 from newwords.discovery.export import Export
+from newwords.discovery.word import Word
+from newwords.files.batches import batched
+from newwords.files.corpus import Corpus
 from newwords.lexicon.jieba_words import jieba_words
+from newwords.progress import track
+from newwords.segmenters.unknown_words import NUMERAL
 from newwords.text.strings import Strings
 from newwords.text.trie import Trie
 
-PULL = 0.1
-FIELD_SHARE = 0.5
-GENERAL_TOKENS = 20_000
-KEEP = 0.3
-MIN_COUNT = 1
+CONTEXTS = 32
+# The field's share of all frequency grows towards FIELD_SHARE, and is halfway there at this many tokens.
+FIELD_SHARE, HALFWAY_TOKENS = 0.5, 20_000
+# One of jieba's own words goes only if it costs more than this many right tokens.
+TOLERATED_LOSS = 0.3
 
 
 def export_main_dictionary(export: Export, stream: TextIO) -> list[str]:
     listed, left_out = usable_words(export.words)
-    model = reference_model(export.model(), export.words)
+    reference, lines = Reference(export.model(), export.words), export.corpus.sample(SAMPLE_CHARACTERS)
+    unlisted = reference.unlisted_words(lines)
+    own = completed(listed + [Word(w.word, tag="m") if NUMERAL.fullmatch(w.word) else w for w in unlisted])
     stock = jieba_words()
-    extra = listed + [
-        w
-        for w in tokens_that_jieba_lacks(export.corpus.sample(SAMPLE_CHARACTERS), model, export.words)
-        if w.count >= MIN_COUNT
-    ]
-    words = Strings.concatenate([stock.words, Strings.of([word.word for word in extra])])
+    tags = dict(zip(stock.words.tolist(), stock.tags.astype(str).tolist(), strict=True))
+    tags |= {word.word: str(word.tag) for word in own}
+    words = Strings.of(list(tags))
     trie = Trie.numbered(words)
-    distinct = trie.values(words) == np.arange(1, len(words) + 1)
-    general = stock.frequency_of(words) * distinct
-    counts = np.zeros(len(words) + 1, np.int64)
-    chosen = np.flatnonzero(distinct & (words.lengths > 1))
-    sampler = Sampler(words[chosen])
-    sampler._limit = 32
-    for codes, cuts in cut_batches(export.corpus, model, "weighing the words"):
-        edges = np.flatnonzero(cuts)
-        counts += np.bincount(trie.values(Strings(codes, edges)), minlength=len(counts))
-        sampler.add(codes, cuts)
-    counts = counts[1:]
-    contexts = sampler.contexts()
-    share = FIELD_SHARE * counts.sum() / (counts.sum() + GENERAL_TOKENS)
-    mixed = np.ceil(general + counts * (general.sum() * share / (1 - share) / max(counts.sum(), 1))).astype(np.int64)
-    tuner = Tuner(words, mixed)
-    hurdles = np.where(general > 0, -KEEP, 0.0)
-    hurdles[len(stock.words) :][[word.accepted for word in extra]] = -np.inf
-    tried = (np.diff(contexts.bounds(len(chosen))) > 0) | (chosen >= len(stock.words))
-    contexts = type(contexts)(contexts.texts, (np.cumsum(tried) - 1)[contexts.owners], contexts.starts, contexts.hashes)
-    chosen = chosen[tried]
-    choices = Choices(np.maximum(mixed[chosen], 1), hurdles[chosen], np.zeros(len(chosen), np.int64), PULL)
-    tuner.tune(chosen, words[chosen], choices, contexts, np.ones(len(contexts)))
-    tags = stock.tags.astype(str).tolist() + [tag_for(word, None) for word in extra]
-    rows = zip(words.tolist(), (tuner.frequencies(words) * distinct).tolist(), tags, strict=True)
-    stream.writelines(f"{word} {frequency} {tag}\n" for word, frequency, tag in rows if frequency)
+
+    general = stock.frequency_of(words)
+    hurdles = np.where(general > 0, -TOLERATED_LOSS, 0.0)
+    positions = trie.values(spellings(own)) - 1
+    hurdles[positions] = [ALWAYS if word.accepted else 0.0 for word in own]
+    general[positions] = np.maximum(general[positions], [word.frequency or 0 for word in own])
+    mixed = _mixed(general, _counts(trie, len(words), export.corpus, reference))
+
+    # Single characters keep their mixed frequencies, and so do jieba's words that the corpus lacks.
+    longer = np.flatnonzero(words.lengths > 1)
+    contexts = sample_contexts(words[longer], reference.cut(batched(line + "\n" for line in lines)), CONTEXTS)
+    is_tried = np.isin(longer, positions) | (np.diff(contexts.bounds(len(longer))) > 0)
+    tried = longer[is_tried]
+    tuner = Tuner(words, np.maximum(mixed, hurdles == ALWAYS))
+    choices = Choices(np.maximum(mixed[tried], 1), hurdles[tried], np.zeros(len(tried), np.int64))
+    tuner.tune(words[tried], choices, contexts.renumbered(is_tried))
+
+    frequencies = dict(zip(tags, tuner.frequencies(words).tolist(), strict=True))
+    stream.writelines(f"{word} {frequency} {tags[word]}\n" for word, frequency in frequencies.items() if frequency)
+    left_out |= {word.word: HARMFUL for word in listed if not frequencies[word.word]}
     return notes("Left out", left_out, (word.word for word in export.words if word.accepted))
+
+
+def _counts(words: Trie, size: int, corpus: Corpus, reference: Reference) -> np.ndarray:
+    """How often each of the numbered `words` is a token."""
+    counts = np.zeros(size + 1, np.int64)
+    for codes, cuts in reference.cut(track(corpus.batches(), "weighing the words")):
+        np.add.at(counts, words.values(Strings(codes, np.flatnonzero(cuts))), 1)
+    return counts[1:]
+
+
+def _mixed(general: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """The general frequencies keep their scale, so that rare words stay whole numbers and stay apart."""
+    tokens = counts.sum()
+    share = FIELD_SHARE * tokens / (tokens + HALFWAY_TOKENS)
+    return general + np.ceil(counts * (general.sum() * share / (1 - share) / max(tokens, 1))).astype(np.int64)

@@ -1,8 +1,8 @@
-"""The model whose cuts jieba should come close to, and the words that it finds."""
+"""The cuts that jieba should come close to."""
 
 import copy
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 import numpy as np
@@ -11,23 +11,42 @@ from jieba_ext.entries import usable_words
 from newwords.discovery.word import Word
 from newwords.lexicon.jieba_words import jieba_words
 from newwords.segmenters.segmenter import Segmenter
+from newwords.text.batch import Batch
 from newwords.text.strings import Strings
 
 SAMPLE_CHARACTERS = 2_000_000
 
 
-def reference_model(model: Segmenter, words: Iterable[Word]) -> Segmenter:
-    """A copy that knows the accepted words, so that it cannot veto them."""
-    model = copy.copy(model)
-    model.add_words([word for word in words if word.accepted and "\n" not in word.word])
-    return model
+class Reference:
+    """A model's cuts, in which an accepted word stands unless it would break one of jieba's own words."""
+
+    def __init__(self, model: Segmenter, words: Sequence[Word]) -> None:
+        self._model = self._taught = model
+        self._listed = {word.word for word in words}
+        if accepted := [word for word in words if word.accepted and "\n" not in word.word]:
+            self._taught = copy.copy(model)
+            self._taught.add_words(accepted)
+
+    def cut(self, texts: Iterable[str]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """For each text, its code points with a line break after them, and whether to cut at each gap."""
+        for text in texts:
+            batch = Batch([text])
+            cuts = self._model.cuts(batch.codes, batch.gaps)
+            if self._taught is not self._model:
+                cuts = _sparing_jieba_words(batch.codes, cuts, self._taught.cuts(batch.codes, batch.gaps))
+            yield batch.codes, cuts
+
+    def unlisted_words(self, lines: Iterable[str]) -> list[Word]:
+        """The model's tokens that could be entries, and that neither jieba nor the list has; the commonest first."""
+        counts = Counter(chain.from_iterable(self._taught.cut_many(lines)))
+        tokens = sorted(counts.keys() - self._listed, key=lambda token: (-counts[token], token))
+        lacking = np.flatnonzero(jieba_words().frequency_of(Strings.of(tokens)) == 0)
+        return usable_words(Word(tokens[i], count=counts[tokens[i]]) for i in lacking.tolist())[0]
 
 
-def tokens_that_jieba_lacks(lines: Sequence[str], model: Segmenter, listed: Iterable[Word]) -> list[Word]:
-    """The model's words in `lines` that could be entries, other than the `listed` ones; the most frequent first."""
-    counts = Counter(chain.from_iterable(model.cut_many(lines)))
-    for word in listed:
-        counts.pop(word.word, None)
-    tokens = sorted(counts, key=lambda token: (-counts[token], token))
-    lacking = np.flatnonzero(jieba_words().frequency_of(Strings.of(tokens)) == 0)
-    return usable_words(Word(tokens[i], count=counts[tokens[i]]) for i in lacking.tolist())[0]
+def _sparing_jieba_words(codes: np.ndarray, plain: np.ndarray, taught: np.ndarray) -> np.ndarray:
+    """`taught`, but `plain` in each stretch where they differ and a word of jieba's is at stake: 最/大模型 loses 最大."""
+    tokens = Strings(codes, np.flatnonzero(plain))
+    in_jieba_word = np.append(np.repeat(jieba_words().frequency_of(tokens) > 0, tokens.lengths), False)
+    stretches = np.cumsum(plain & taught)
+    return np.where(np.isin(stretches, stretches[taught & ~plain & in_jieba_word]), plain, taught)

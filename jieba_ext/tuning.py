@@ -4,7 +4,7 @@ An entry wins a context above one frequency and loses it below, so each context 
 it. Words take turns, each choosing the frequency of the highest total gain while the others keep theirs.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,33 @@ ROUNDS = 2
 TOKEN_COST = 0.43
 # So that a frequency is not on a knife's edge: the other entries, and the user's own, change jieba's total.
 MARGIN = 1.1
-HIGHEST_FREQUENCY = 1_000_000
+HIGHEST_THRESHOLD = 500_000
+# What it costs to stray from the target by a factor of e, in right tokens: one odd context cannot buy any frequency.
+PULL = 0.1
+#: The hurdle of a word that is on whatever it loses.
+ALWAYS = -np.inf
+
+
+class Choices(NamedTuple):
+    """What each word may be given."""
+
+    #: The frequency to stay near, when the contexts allow it.
+    targets: np.ndarray
+    #: The right tokens that a word must gain to be on; less than 0 if it may lose some.
+    hurdles: np.ndarray
+    #: The lowest frequency, which is also that of a word that is off.
+    least: np.ndarray
+
+
+class Bench(NamedTuple):
+    """The dictionary, and room to cut one context."""
+
+    trie: np.ndarray
+    log_total: float
+    hmm: np.ndarray
+    scores: np.ndarray
+    ends: np.ndarray
+    cuts: np.ndarray
 
 
 @step
@@ -35,15 +61,18 @@ def _agreement(cuts: np.ndarray, marked: np.ndarray) -> float:
     return total
 
 
-@kernel
-def _quality(
-    trie: np.ndarray, hmm: np.ndarray, codes: np.ndarray, marked: np.ndarray, ends: np.ndarray, cuts: np.ndarray
-) -> float:
-    """Of the route in `ends`, in right tokens: the mean of HMM off and on."""
-    plain_cuts(codes, ends, cuts)
-    plain = _agreement(cuts, marked)
-    rejoin(trie, hmm, codes, ends, cuts)
-    return (plain + _agreement(cuts, marked)) / 2
+@step
+def _route(bench: Bench, codes: np.ndarray) -> float:
+    return best_route(bench.trie, bench.log_total, codes, bench.scores, bench.ends)
+
+
+@step
+def _quality(bench: Bench, codes: np.ndarray, marked: np.ndarray) -> float:
+    """Of the last route, in right tokens: the mean of HMM off and on."""
+    plain_cuts(codes, bench.ends, bench.cuts)
+    plain = _agreement(bench.cuts, marked)
+    rejoin(bench.trie, bench.hmm, codes, bench.ends, bench.cuts)
+    return (plain + _agreement(bench.cuts, marked)) / 2
 
 
 @step
@@ -54,129 +83,94 @@ def _takes(ends: np.ndarray, start: int, end: int) -> bool:
     return position == start and ends[start] == end
 
 
+@step
+def _rival(bench: Bench, node: int, spelling: np.ndarray) -> float:
+    """The frequency that a word must reach to win on its own. Below that, it wins nowhere."""
+    frequency, bench.trie[node, VALUE] = bench.trie[node, VALUE], 0
+    rival = np.exp(_route(bench, spelling) + bench.log_total)
+    bench.trie[node, VALUE] = frequency
+    return rival
+
+
 @kernel
-def _best_frequency(thresholds: np.ndarray, gains: np.ndarray, floor: int, target: float, pull: float) -> tuple:
-    """The frequency, at least `floor`, and its gain less `pull` for each factor of e between it and `target`."""
+def _try_context(
+    bench: Bench, node: int, off: int, floor: int, codes: np.ndarray, marked: np.ndarray, start: int, end: int
+) -> tuple[float, float, float]:
+    """The gain from frequency `off` to `floor`; the threshold, if that is higher; and the gain from passing it."""
+    bench.trie[node, VALUE] = off
+    _route(bench, codes)
+    without = _quality(bench, codes, marked)
+    bench.trie[node, VALUE] = floor
+    best = _route(bench, codes)
+    at_floor = _quality(bench, codes, marked)
+    if not _takes(bench.ends, start, end):
+        after = bench.scores[end]
+        threshold = max(np.floor(np.exp(best - _route(bench, codes[:start]) - after + bench.log_total)), floor) + 1
+        if threshold <= HIGHEST_THRESHOLD:
+            bench.trie[node, VALUE] = threshold
+            _route(bench, codes)
+            return at_floor - without, threshold, _quality(bench, codes, marked) - at_floor
+    return at_floor - without, np.inf, 0.0
+
+
+@kernel
+def _best_frequency(thresholds: np.ndarray, gains: np.ndarray, floor: int, target: float) -> tuple[int, float]:
+    """The frequency, at least `floor`, and what it gains over that."""
     best, best_worth = floor, -np.inf
     low, gain = np.float64(floor), 0.0
-    while True:
+    while low < np.inf:
         high = np.inf
         for i in range(len(thresholds)):
-            if low < thresholds[i] < high:
-                high = thresholds[i]
-        frequency = max(low, min(max(target, np.floor(low * MARGIN)), np.floor((high - 1) / MARGIN)))
-        worth = gain - pull * abs(np.log(frequency / max(target, floor)))
+            gain += gains[i] if thresholds[i] == low else 0.0
+            high = thresholds[i] if low < thresholds[i] < high else high
+        frequency = max(
+            low, min(max(target, np.floor(low * MARGIN) if low > floor else low), np.floor((high - 1) / MARGIN))
+        )
+        worth = gain - PULL * abs(np.log(frequency / max(target, floor)))
         if worth > best_worth:
-            best, best_worth = np.int64(frequency), worth
-        if high > HIGHEST_FREQUENCY:
-            return best, best_worth
-        for i in range(len(thresholds)):
-            gain += gains[i] if thresholds[i] == high else 0.0
+            best, best_worth = int(frequency), worth
         low = high
+    return best, best_worth
 
 
 @kernel
-def _try_word(
-    trie: np.ndarray,
-    hmm: np.ndarray,
-    log_total: float,
-    node: int,
-    off: int,
-    floor: int,
-    length: int,
-    codes: np.ndarray,
-    marked: np.ndarray,
-    offsets: np.ndarray,
-    starts: np.ndarray,
-    work: tuple,
-    results: np.ndarray,
+def _take_turns(
+    bench: Bench, order: np.ndarray, words: tuple, choices: Choices, contexts: tuple, room: np.ndarray
 ) -> None:
-    """For each context: the gain from `off` to `floor`, the frequency that then flips it, and the gain from that."""
-    scores, ends, cuts = work
-    for i in range(len(starts)):
-        text, wanted = codes[offsets[i] : offsets[i + 1]], marked[offsets[i] : offsets[i + 1]]
-        start, end = starts[i], starts[i] + length
-        trie[node, VALUE] = off
-        best_route(trie, log_total, text, scores, ends)
-        without = _quality(trie, hmm, text, wanted, ends, cuts)
-        trie[node, VALUE] = floor
-        best = best_route(trie, log_total, text, scores, ends)
-        at_floor = _quality(trie, hmm, text, wanted, ends, cuts)
-        results[0, i], results[1, i], results[2, i] = at_floor - without, np.inf, 0.0
-        if not _takes(ends, start, end):
-            around = scores[end]
-            around += best_route(trie, log_total, text[:start], scores, ends)
-            threshold = max(np.floor(np.exp(best - around + log_total)), floor) + 1
-            if threshold <= HIGHEST_FREQUENCY:
-                trie[node, VALUE] = threshold
-                best_route(trie, log_total, text, scores, ends)
-                results[1, i], results[2, i] = threshold, _quality(trie, hmm, text, wanted, ends, cuts) - at_floor
-
-
-@dataclass(frozen=True)
-class Choices:
-    """What each word may be given."""
-
-    #: The frequency to stay near, when the contexts allow it.
-    targets: np.ndarray
-    #: What a word must gain to be on, less than 0 if it is on unless it loses that much.
-    hurdles: np.ndarray
-    #: The lowest frequency, which is also that of a word that is off.
-    least: np.ndarray
-    #: What it costs to stray from the target by a factor of e, in right tokens.
-    pull: float
-
-
-@kernel
-def _round(
-    trie: np.ndarray,
-    hmm: np.ndarray,
-    log_total: float,
-    order: np.ndarray,
-    words: tuple,
-    choices: tuple,
-    contexts: tuple,
-    work: tuple,
-    results: np.ndarray,
-    outcomes: np.ndarray,
-) -> None:
-    nodes, spellings, word_offsets = words
-    targets, hurdles, least, pull = choices
+    nodes, spellings, edges = words
     codes, marked, offsets, starts, weights, bounds = contexts
     for word in order:
-        node, spelling = nodes[word], spellings[word_offsets[word] : word_offsets[word + 1]]
-        trie[node, VALUE] = 0
-        rival = np.exp(best_route(trie, log_total, spelling, work[0], work[1]) + log_total)
-        floor = max(np.int64(rival * MARGIN) + 1, least[word]) if least[word] <= rival else least[word]
-        off = least[word] if least[word] or rival <= MARGIN or hurdles[word] >= 0 else 1
-        first, last = bounds[word], bounds[word + 1]
-        around = offsets[first : last + 1]
-        _try_word(
-            trie,
-            hmm,
-            log_total,
-            node,
-            off,
-            floor,
-            len(spelling),
-            codes,
-            marked,
-            around,
-            starts[first:last],
-            work,
-            results,
+        node, spelling, least = nodes[word], spellings[edges[word] : edges[word + 1]], choices.least[word]
+        rival = _rival(bench, node, spelling)
+        floor = least if least > rival else int(rival * MARGIN) + 1
+        # An entry too rare ever to win still keeps its tag, and stops the HMM from joining it.
+        off = 1 if not least and rival > MARGIN and choices.hurdles[word] < 0 else least
+        gain, count = 0.0, bounds[word + 1] - bounds[word]
+        for i in range(count):
+            context = bounds[word] + i
+            low, high, start = offsets[context], offsets[context + 1], starts[context]
+            at_floor, threshold, beyond = _try_context(
+                bench, node, off, floor, codes[low:high], marked[low:high], start, start + len(spelling)
+            )
+            gain += at_floor * weights[context]
+            room[0, i], room[1, i] = threshold, beyond * weights[context]
+        frequency, worth = _best_frequency(room[0, :count], room[1, :count], floor, choices.targets[word])
+        bench.trie[node, VALUE] = frequency if gain + worth >= choices.hurdles[word] else off
+
+
+@kernel
+def _shortfalls(bench: Bench, words: tuple, shortfalls: np.ndarray) -> None:
+    nodes, spellings, edges = words
+    for word in range(len(nodes)):
+        rival, frequency = (
+            _rival(bench, nodes[word], spellings[edges[word] : edges[word + 1]]),
+            bench.trie[nodes[word], VALUE],
         )
-        gain = 0.0
-        for i in range(last - first):
-            gain += results[0, i] * weights[first + i]
-            results[2, i] *= weights[first + i]
-        frequency, worth = _best_frequency(results[1, : last - first], results[2], floor, targets[word], pull)
-        outcomes[word] = gain + worth
-        trie[node, VALUE] = frequency if gain + worth >= hurdles[word] else off
+        shortfalls[word] = 0 if frequency >= rival else int(rival * MARGIN) + 1 - frequency
 
 
 class Tuner:
-    """A jieba dictionary whose frequencies can be changed and tried. Of equal words, the last counts."""
+    """A jieba dictionary whose frequencies can be changed and tried. Its methods take words that it was made with."""
 
     def __init__(self, words: Strings, frequencies: np.ndarray) -> None:
         self._trie = Trie(words)
@@ -185,29 +179,35 @@ class Tuner:
     def frequencies(self, words: Strings) -> np.ndarray:
         return self._trie.values(words)
 
-    def tune(
-        self, chosen: np.ndarray, words: Strings, choices: Choices, contexts: Contexts, weights: np.ndarray
-    ) -> np.ndarray:
-        """Give the `chosen` words, spelt `words`, their best frequencies. Returns what each gains by being on."""
-        table, texts = self._trie.table, contexts.texts
-        longest = max(texts.lengths.max(initial=0), words.lengths.max(initial=0)) + 1
-        work = (np.empty(longest), np.empty(longest, np.int64), np.empty(longest, np.uint8))
-        bounds = contexts.bounds(len(words))
-        results, outcomes = np.empty((3, np.diff(bounds).max(initial=0))), np.zeros(len(words))
-        # Short words first, since a longer word has to beat its parts; then by spelling, not by the list's order.
-        order = np.lexsort((np.array(words.tolist(), str), words.lengths))
+    def shortfalls(self, words: Strings) -> np.ndarray:
+        """How much more frequency each word needs to win on its own."""
+        shortfalls = np.zeros(len(words), np.int64)
+        _shortfalls(self._bench(words), self._located(words), shortfalls)
+        return shortfalls
+
+    def restore(self, words: Strings) -> list[str]:
+        """Raise those of `words` that do not win on their own, and return them."""
+        raised = np.zeros(len(words), np.bool_)
+        while (shortfalls := self.shortfalls(words)).any():
+            self._trie.table[self._located(words)[0], VALUE] += shortfalls
+            raised |= shortfalls > 0
+        return words[raised].tolist()
+
+    def tune(self, words: Strings, choices: Choices, contexts: Contexts) -> None:
+        texts, bounds = contexts.texts, contexts.bounds(len(words))
         codes = read_only(texts.codes & np.uint32(CUT_FLAG - 1))
+        arrays = (codes, texts.codes, texts.offsets, contexts.starts, contexts.weights, bounds)
+        # Short words first, since a longer word has to beat its parts; then by spelling, not by the list's order.
+        order = np.lexsort((np.array(words.tolist(), object), words.lengths))
+        room = np.empty((2, np.diff(bounds).max(initial=0)))
+        choices = choices._replace(targets=choices.targets.astype(np.float64))
         for _ in range(ROUNDS):
-            _round(
-                table,
-                hmm_table(),
-                np.log(table[:, VALUE].sum()),
-                order,
-                (self._trie.nodes[chosen], read_only(words.codes), words.offsets),
-                (choices.targets.astype(float), choices.hurdles, choices.least, choices.pull),
-                (codes, texts.codes, texts.offsets, contexts.starts, weights, bounds),
-                work,
-                results,
-                outcomes,
-            )
-        return outcomes
+            _take_turns(self._bench(words, texts), order, self._located(words), choices, arrays, room)
+
+    def _located(self, words: Strings) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        return self._trie._locate(words, insert=False), read_only(words.codes), words.offsets
+
+    def _bench(self, *texts: Strings) -> Bench:
+        table, size = self._trie.table, max(strings.lengths.max(initial=0) for strings in texts) + 1
+        room = np.empty(size), np.empty(size, np.int64), np.empty(size, np.uint8)
+        return Bench(table, np.log(table[:, VALUE].sum()), hmm_table(), *room)
