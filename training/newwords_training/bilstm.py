@@ -1,0 +1,104 @@
+"""Training the BiLSTM-CRF on gold text."""
+
+import numpy as np
+
+from newwords.errors import NewwordsError
+from newwords.files.gold import raw_text, read_gold
+from newwords.segmenters.bilstm import TAGS, tagged_lattice
+from newwords.segmenters.decoder import B, E, S, best_cuts
+from newwords.segmenters.network import Network
+from newwords.segmenters.user_words import UserWords
+from newwords.store import StoredModel
+from newwords.text.strings import Strings
+from newwords.text.units import CUT, JOIN
+from newwords.training import TrainingOptions
+from newwords_training.clusters import character_vectors, raw_lines
+from newwords_training.crf import frequent_ngrams
+from newwords_training.network import (
+    ILLEGAL,
+    NetworkLearner,
+    NetworkSettings,
+    reachable_cuts,
+    untrained_network,
+    with_ngrams,
+)
+from newwords_training.segmented import Labelled, Sentence, score_segmenter
+from newwords_training.trainer import Task
+
+SETTINGS = NetworkSettings(
+    width=96,
+    hidden_size=64,
+    rate=1e-2,
+    embedding_rate=2e-2,
+    decay=0.88,
+    batch_characters=1024,
+    hiding=(0.03, 0.4),
+    dropout=0.3,
+    caution=1e-6,
+)
+#: How often a character and a pair must occur in the gold text to get an embedding.
+LEAST_COUNTS = (1, 2)
+#: The root mean square of a vector's elements at the start.
+VECTOR_SIZE = 0.5
+OPENS, CLOSES = np.isin(TAGS, (B, S)), np.isin(TAGS, (E, S))
+
+
+def untrained_bilstm(lines: list[str], seed: int) -> Network:
+    """With the word2vec vectors of the characters in `lines`."""
+    symbols, vectors = character_vectors(lines, SETTINGS.width, seed)
+    vectors = vectors - vectors.mean(0)
+    vectors *= VECTOR_SIZE / np.sqrt(np.square(vectors).mean(1, keepdims=True))
+    characters = Strings(symbols.astype(np.uint32), np.arange(len(symbols) + 1))
+    network = untrained_network(
+        characters, np.pad(vectors, [(1, 0), (0, 0)]), SETTINGS.hidden_size, len(TAGS), False, seed
+    )
+    network.transitions[CLOSES[:, None] != OPENS] = ILLEGAL
+    return network
+
+
+class BiLstmLearner(NetworkLearner):
+    def __init__(self, files: dict[str, bytes], base: Network, text: Labelled, dev: Labelled | None) -> None:
+        """`files` are any others that the model is to keep."""
+        self.files, self.dev, self.cuts = files, dev, reachable_cuts(text) > 0.5
+        network = with_ngrams(base, frequent_ngrams(text.batch.codes, LEAST_COUNTS))
+        self.rows = network.ngram_rows(text.batch.codes, text.batch.gaps)
+        super().__init__(network, [self.rows], text.batch.gaps, SETTINGS)
+
+    def lesson(self, places: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        legal, right = np.ones((2, *places.shape, len(TAGS)), np.bool_)
+        for at, cutting in ((places[..., None], OPENS), (places[..., None] + 1, CLOSES)):
+            legal &= np.where(cutting, self.gaps[at] != JOIN, self.gaps[at] < CUT)
+            right &= self.cuts[at] == cutting
+        return self.rows[places], ~legal * np.float32(ILLEGAL), right.astype(np.float32)
+
+    def dev_score(self) -> float:
+        assert self.dev
+        codes, gaps = self.dev.batch.codes, self.dev.batch.gaps
+        return self.dev.f1(best_cuts(tagged_lattice(self.trained(), codes, gaps), gaps))
+
+    def model(self) -> StoredModel:
+        return StoredModel({"kind": "bilstm"}, self.trained().to_files() | self.files)
+
+
+def _start(
+    train: list[Sentence], dev: list[Sentence], base: StoredModel | None, options: TrainingOptions
+) -> BiLstmLearner:
+    if base and options.raw:
+        raise NewwordsError("a trained bilstm already has its character vectors: give either --base or --raw")
+    if base:
+        files, network = UserWords.from_files(base.files).to_files(), Network.from_model(base, 0, len(TAGS))
+    else:
+        lines = raw_lines(options.raw, options.encoding) if options.raw else []
+        files, network = {}, untrained_bilstm([*lines, *map(raw_text, train)], options.seed)
+    return BiLstmLearner(files, network, Labelled.from_words(train), Labelled.from_words(dev) if dev else None)
+
+
+TASK: Task[Sentence] = Task(
+    kind="bilstm",
+    read=read_gold,
+    start=_start,
+    score=score_segmenter,
+    default_base=lambda sentences: None,
+    epochs=20,
+    patience=5,
+)
