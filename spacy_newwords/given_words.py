@@ -1,11 +1,14 @@
 """Which words the user gave the pipeline's tokenizer."""
 
+from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
+from jieba_ext.injection import INJECTIONS, Injection
 from newwords.lexicon.jieba_words import jieba_words
+from newwords.lexicon.stock_jieba import import_jieba
 from newwords.text.strings import Strings
 from spacy_newwords.tokenizer import Tokenizer
 
@@ -13,17 +16,21 @@ from spacy_newwords.tokenizer import Tokenizer
 COMMONEST = ["的", "了", "是"]
 
 
-def _added_to_jieba(words: list[str]) -> np.ndarray:
-    """jieba keeps no record of additions, but they show against its own dictionary."""
-    import jieba
+@lru_cache(maxsize=1)
+def _injected(injections: tuple[Injection, ...]) -> frozenset[str]:
+    return frozenset(word for injection in injections if not injection._is_main for word in injection.words)
 
-    words = [*words, *COMMONEST]
-    frequency = jieba.dt.FREQ.get
-    now = np.array([frequency(word, 0) for word in words], np.float64)
-    stock = jieba_words().frequency_of(Strings.of(words))
-    asked = len(words) - len(COMMONEST)
-    replaced = (now[asked:] != stock[asked:]).all()
-    return ((now > 0) & (stock == 0) if replaced else now > stock)[:asked]
+
+def _added_to_jieba(words: list[str]) -> np.ndarray:
+    """`inject` keeps a record. jieba keeps none of `add_word`, but those words show against its own dictionary."""
+    table = import_jieba().dt
+    injections = tuple(getattr(table, INJECTIONS, ()))
+    injected, asked = _injected(injections), [*words, *COMMONEST]
+    now = np.array([table.FREQ.get(word, 0) for word in asked], np.float64)
+    stock = jieba_words().frequency_of(Strings.of(asked))
+    replaced = (now != stock)[len(words) :].all() or any(injection._is_main for injection in injections)
+    added = ((now > 0) & (stock == 0) if replaced else now > stock)[: len(words)]
+    return added | np.array([word in injected for word in words], np.bool_) if injected else added
 
 
 def _in_pkuseg(node: Any, word: str) -> bool:

@@ -77,7 +77,7 @@ def _share_token_values(by_offset: dict[int, dict[str, Any]], new: Doc, alignmen
     models, kept = alignment.model.tolist(), alignment.kept.tolist()
     for old_token, token in zip(alignment.overlap_old.tolist(), alignment.overlap_new.tolist(), strict=True):
         for name, value in by_offset.get(old_starts[old_token], {}).items():
-            key = ("._.", name, starts[token], None)
+            key: Any = ("._.", name, starts[token], None)
             if _is_unset(new.user_data.get(key)) or (old_token == models[token] and not _is_unset(value)):
                 is_shared = not kept[token] and isinstance(value, list | dict | set)
                 new.user_data[key] = copy.copy(value) if is_shared else value

@@ -7,7 +7,7 @@ from hanlp_common.document import Document
 import newwords
 from newwords.hanlp import document, document_lines
 
-TEXTS = ["你好，我想问一下 VS Code 和云原生怎么学，谢谢", "", "记者王梓萱报道", "  "]
+TEXTS = ["你好，我想问一下， 云原生怎么学，谢谢", "", "他叫张雨绮，是演员", "  "]
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +28,7 @@ def test_each_text_is_a_sentence_and_offsets_count_its_tokens(segmenter):
         ["云原生", "NEWWORD"],
         ["谢谢", "IRRELEVANT"],
     ]
-    assert [[span[0] for span in spans] for spans in doc["newwords"]] == [["云原生"], [], ["王梓萱"], []]
+    assert [[span[0] for span in spans] for spans in doc["newwords"]] == [["云原生"], [], ["张雨绮"], []]
     assert doc["clean"] == list(map(newwords.clean, TEXTS))
     for key in ("ner", "newwords", "irrelevant"):
         for tokens, spans in zip(doc["tok"], doc[key], strict=True):
@@ -36,7 +36,7 @@ def test_each_text_is_a_sentence_and_offsets_count_its_tokens(segmenter):
 
 
 def test_hanlp_can_save_and_draw_it():
-    doc = document("你好，记者王梓萱在哪里")
+    doc = document("你好，记者张雨绮在哪里")
     assert json.loads(doc.to_json()) == doc
     assert type(doc["newwords"][0][0][1]) is float
     [drawn] = doc.to_pretty()

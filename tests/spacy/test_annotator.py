@@ -57,7 +57,7 @@ def test_words_whose_edges_are_not_the_tokenizers(blank):
 def test_an_empty_list_marks_nothing(blank):
     nlp = blank()
     nlp.add_pipe("newword_annotator", config={"words": []})
-    assert [marked(doc) for doc in nlp.pipe(["记者王梓萱报道", ""])] == [[], []]
+    assert [marked(doc) for doc in nlp.pipe(["他叫张雨绮，是演员", ""])] == [[], []]
 
 
 def test_with_no_list_it_marks_confident_unknown_words(blank):
@@ -65,12 +65,12 @@ def test_with_no_list_it_marks_confident_unknown_words(blank):
     annotator = nlp.add_pipe("newword_annotator")
     texts = [
         "",
-        "记者王梓萱报道",
+        "他叫张雨绮，是演员",
         "2023年12月，第一百二十三个顾客花了三千四百五十六元买iPhone",
         "我們覺得餐廳的服務很好",
     ]
     docs = list(nlp.pipe(texts))
-    assert [marked(doc) for doc in docs] == [[], ["王梓萱"], [], []]
+    assert [marked(doc) for doc in docs] == [[], ["张雨绮"], [], []]
     [score] = docs[1].spans["newwords"].attrs["scores"]
     assert annotator.threshold <= score <= 1
     annotator.threshold = score + 0.001

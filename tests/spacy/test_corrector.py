@@ -5,6 +5,7 @@ from spacy.tokens import Doc, Span, Token
 from spacy.training import Example
 from spacy.util import ignore_error
 
+import jieba_ext
 import newwords
 import spacy
 from newwords.errors import NewwordsError
@@ -122,6 +123,21 @@ def test_raising_the_frequency_of_one_of_jiebas_own_words_gives_it(blank, own_ji
     assert "今天下午" in words(nlp("今天下午开会"))
 
 
+def test_injecting_a_word_that_jieba_already_finds_gives_it(blank, own_jieba):
+    nlp = blank("jieba")
+    nlp.add_pipe("newword_corrector")
+    with jieba_ext.inject(["今天下午"]):
+        assert "今天下午" in words(nlp("今天下午开会"))
+    assert "今天下午" not in words(nlp("今天下午开会"))
+
+
+def test_a_corrector_from_another_pipeline_is_told_its_new_tokenizer(blank):
+    source, nlp = blank(), blank("newwords", forced=["很喜欢"])
+    source.add_pipe("newword_corrector")
+    nlp.add_pipe("newword_corrector", source=source).initialize(nlp=nlp)
+    assert "很喜欢" in words(nlp("他很喜欢这本书"))
+
+
 def test_a_whole_new_dictionary_for_jieba_gives_only_its_new_words(blank, own_jieba):
     nlp = blank("jieba")
     nlp.add_pipe("newword_corrector")
@@ -143,8 +159,6 @@ def test_false_matches_of_given_words_are_mended(blank, own_jieba):
 
 
 def test_discover_then_inject_then_correct(blank, own_jieba):
-    import jieba_ext
-
     lines = ["今天自己找饭搭子", "我的饭搭子今天请假", "有饭搭子比自己吃好", "新饭搭子来了", "和饭搭子去食堂"]
     found = newwords.discover(lines)
     nlp = blank("jieba")

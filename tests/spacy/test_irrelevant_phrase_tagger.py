@@ -45,6 +45,6 @@ def test_clean_text_follows_the_corrector_and_the_users_edits(blank):
     assert doc._.clean_text == "你好，宽带怎么续费"
 
 
-def test_an_unknown_method_is_refused_at_once(blank):
+def test_an_unknown_method_is_refused(blank):
     with pytest.raises(newwords.NewwordsError, match="no method 'lstm'"):
-        blank().add_pipe("irrelevant_phrase_tagger", config={"method": "lstm"})
+        blank().add_pipe("irrelevant_phrase_tagger", config={"method": "lstm"})(blank()(QUESTION))

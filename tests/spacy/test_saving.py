@@ -98,9 +98,9 @@ def test_docbin_needs_no_user_data(nlp, expected):
 def test_an_annotator_with_no_list_stays_so(blank):
     state = blank().add_pipe("newword_annotator").to_bytes()
     nlp = blank()
-    nlp.add_pipe("newword_annotator", config={"words": ["记者"]}).from_bytes(state)
-    doc = nlp("记者王梓萱报道")
-    assert [span.text for span in doc.spans["newwords"]] == ["王梓萱"]
+    nlp.add_pipe("newword_annotator", config={"words": ["演员"]}).from_bytes(state)
+    doc = nlp("他叫张雨绮，是演员")
+    assert [span.text for span in doc.spans["newwords"]] == ["张雨绮"]
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
