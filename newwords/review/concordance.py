@@ -21,7 +21,7 @@ from newwords.text.units import JOIN
 CHARACTER_LIMIT = 16_000_000
 CONTEXTS = 40
 REACH = 32
-NEIGHBOURS = 6
+NEIGHBOURS = 5
 #: Neighbours are counted at no more than this many occurrences, spread evenly.
 TALLIED = 2000
 PASSAGES_PER_MISSING_WORD = 2

@@ -20,7 +20,8 @@ from newwords.review.decisions import ACCEPTED, CORRECTED, Decision, decided, re
 from newwords.review.journal import Journal, Step
 from newwords.segmenters.choice import model_for
 
-NOT_IN_A_WORD = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+NOT_IN_A_WORD = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Reviewer:
@@ -36,7 +37,7 @@ class Reviewer:
         self._exporting = threading.Lock()
 
     def inspect(self, word: str) -> tuple[Occurrences, list[Cut]]:
-        found = self.concordance.find(_checked(word))
+        found = self.concordance.find(word if word in self.word_list.current().by_word else _checked(word))
         return found, cuts_of(word, found.contexts, self._jieba)
 
     def decide(self, word: str, verdict: str | None) -> Step | None:
@@ -55,7 +56,7 @@ class Reviewer:
     def accept_above(self, score: float) -> Step | None:
         """Accept every undecided word that scores `score` or more."""
         rows = self.word_list.current().by_word.values()
-        chosen = [_decision(row, ACCEPTED) for row in rows if row.score >= score and not NOT_IN_A_WORD.search(row.word)]
+        chosen = [_decision(row, ACCEPTED) for row in rows if row.score >= score and not SURROGATE.search(row.word)]
         return self.journal.record("acceptedAbove", chosen, overrule=False)
 
     def export(self, host: str, *, undecided: bool) -> tuple[str, list[str]]:
@@ -71,11 +72,13 @@ class Reviewer:
 
     def _row(self, word: str, score: float = 1.0) -> Word:
         """From the list, or else as an earlier list had it, or else counted afresh."""
-        if listed := self.word_list.current().by_word.get(_checked(word)):
+        if SURROGATE.search(word):
+            raise NewwordsError(f"{word!r:.40} has half of a character, and cannot be saved: mend the word")
+        if listed := self.word_list.current().by_word.get(word):
             return listed
         if earlier := self.journal.decision_on(word):
             return Word(word, earlier.score, earlier.occurrences, earlier.kind)
-        return Word(word, score, self.concordance.count(word))
+        return Word(word, score, self.concordance.count(_checked(word)))
 
 
 def _decision(row: Word, verdict: str | None, replacement: str | None = None) -> Decision:

@@ -59,8 +59,8 @@ def serve(word_list, corpus):
     """Start the real command; the process that is returned has the page's `address` and `port`."""
     processes = []
 
-    def start(*options, words=word_list, port=0):
-        command = [sys.executable, "-m", "newwords", "review", words, corpus, "--port", port, *options]
+    def start(*options, words=word_list, text=corpus, port=0):
+        command = [sys.executable, "-m", "newwords", "review", words, text, "--port", port, *options]
         process = subprocess.Popen(map(str, command), stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8")
         processes.append(process)
         process.address = process.stdout.readline().strip()

@@ -2,8 +2,10 @@
 
 import pytest
 
+from newwords.files.wordlist import read_words
 from newwords.lexicon.stock_jieba import stock_tokenizer
 from newwords.review.decisions import accepted_words, default_path, read_decisions
+from newwords.review.journal import Journal
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -36,7 +38,7 @@ def test_a_whole_review_from_the_keyboard(serve, open_tab, word_list):
     expect(page.locator("#cuts .after .whole")).to_have_text(["饭搭子", "饭搭子"])
     expect(page.locator("#cuts .before .whole")).to_have_count(0)
 
-    press(page, "a", "r", "j", "e")
+    press(page, "a", "a", "u", "r", "j", "e")  # Faster than the server answers.
     expect(page.locator("#strip mark")).to_have_text(list("电子榨"))
     press(page, "Shift+ArrowLeft", "ArrowDown")
     expect(page.locator("#spelling")).to_have_value("有电子榨")
@@ -224,3 +226,26 @@ def test_a_hundred_thousand_candidates(serve, open_tab, word_list, relist):
     # What keeps it instant: the page holds only the rows in sight, and never asks for the list again.
     assert page.locator("*").count() < 1000
     assert not [url for url in asked if "/api/words" in url]
+
+
+def test_discover_honours_a_review_of_its_list(serve, open_tab, cli, tmp_path):
+    text, words = tmp_path / "text.txt", tmp_path / "found.tsv"
+    text.write_text((tmp_path / "corpus.txt").read_text("utf-8") * 3, "utf-8")
+    discover = ["discover", text, "--all", "--threads", 1, "-o", words]
+    assert cli(*discover).returncode == 0
+    first, second = (word.word for word in read_words(words)[:2])
+    page = open_tab(serve(words=words, text=text).address)
+    press(page, "r", "a", "+")
+    page.keyboard.insert_text("没出现过的词")
+    press(page, "Enter")
+    assert saved(page, words) == {first: "rejected", second: "accepted", "没出现过的词": "accepted"}
+
+    assert cli(*discover).returncode == 0
+    again = {word.word: word.accepted for word in read_words(words)}
+    assert [again.get(word) for word in (first, second, "没出现过的词")] == [None, True, True]
+    expect(page.locator("#rows .rejected")).to_contain_text(f"{first}not in the list")
+
+
+def test_the_list_and_its_decisions_may_lie_in_the_corpus_folder(serve, open_tab, word_list, tmp_path):
+    Journal(default_path(word_list))
+    expect(open_tab(serve(text=tmp_path).address).locator(".context")).to_have_count(3)

@@ -27,7 +27,8 @@ export class Controls {
       $(selector).addEventListener("input", read);
       $(selector).addEventListener("compositionend", read);
     }
-    for (const button of $$("[data-status]")) button.addEventListener("click", () => this.filter({ status: button.dataset.status }));
+    for (const button of $$("[data-status]"))
+      button.addEventListener("click", () => this.filter({ status: button.dataset.status }));
     for (const button of $$("[data-sort]")) button.addEventListener("click", () => this.sort(button.dataset.sort));
     $("#sort").addEventListener("change", ({ target }) => this.sort(target.value));
   }
@@ -71,7 +72,8 @@ export class Controls {
       button.dataset.arrow = button.dataset.sort !== view.sort ? "" : view.rising ? "↑" : "↓";
     }
     $("#sort").value = view.sort;
-    for (const status of ["accepted", "rejected"]) setShare($(`#progress .${status}`), counts[status] / (counts.all || 1));
+    for (const status of ["accepted", "rejected"])
+      setShare($(`#progress .${status}`), counts[status] / (counts.all || 1));
     $("#progress-text").textContent = t("progress", { done: counts.all - counts.undecided, total: counts.all });
     const finished = view.filters.status === "undecided" && !counts.undecided;
     const why = !this.#store.about ? "loading" : !counts.all ? "emptyList" : finished ? "allDecided" : "noMatch";

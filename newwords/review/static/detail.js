@@ -30,6 +30,11 @@ export class Detail {
     return this.#answers.get(word);
   }
 
+  /** The answer that `lookUp` would give, if it has come already. */
+  known(word) {
+    return this.#answers.get(word);
+  }
+
   get absentText() {
     return t(this.#store.about.isSample ? "absentFromSample" : "absent");
   }
@@ -84,7 +89,11 @@ export class Detail {
       element(`span.badge.${statusOf(row)}`, status),
       ...notes.filter(Boolean).map((key) => element("span.badge", t(key))),
     );
-    $("#facts").textContent = t(row.rank ? "facts" : "unlistedFacts", { rank: row.rank, score: scoreText(row.score), n: row.count });
+    $("#facts").textContent = t(row.rank ? "facts" : "unlistedFacts", {
+      rank: row.rank,
+      score: scoreText(row.score),
+      n: row.count,
+    });
   }
 
   /** Figures have unlike scales, so each bar shows where the word stands in the list. */
@@ -93,10 +102,15 @@ export class Detail {
     for (const [name, column] of this.#store.evidence) {
       const value = column[row.rank - 1] ?? null;
       if (value === null) continue;
-      let lower = 0;
-      for (let i = 0; i < column.length; i++) if (column[i] !== null && column[i] < value) lower++;
-      const share = lower / Math.max(1, column.length - 1);
-      const line = element("div.figure", element("span", evidenceName(name)), meter(share), element("span", figure(value)));
+      let higher = 0;
+      for (let i = 0; i < column.length; i++) if (column[i] !== null && column[i] > value) higher++;
+      const share = 1 - higher / column.length;
+      const line = element(
+        "div.figure",
+        element("span", evidenceName(name)),
+        meter(share),
+        element("span", figure(value)),
+      );
       lines.push(withAttributes(line, { title: t("percentile", { share: percent(share) }) }));
     }
     $("#evidence").replaceChildren(...(lines.length ? lines : [element("p.note", t("noEvidence"))]));
@@ -106,7 +120,12 @@ export class Detail {
     const side = (name, extended) => {
       const lines = answer[name].map(([unit, share]) => {
         const label = unit ? withAttributes(element("span", unit), { lang: "zh" }) : element("span.note", t("wall"));
-        const line = element(unit ? "button.figure" : "div.figure", label, meter(share), element("span", percent(share)));
+        const line = element(
+          unit ? "button.figure" : "div.figure",
+          label,
+          meter(share),
+          element("span", percent(share)),
+        );
         line.title = unit ? t("extendHint", { word: extended(unit) }) : t("wallHint");
         if (unit) line.addEventListener("click", () => this.#onExtend(extended(unit)));
         return line;
@@ -126,7 +145,11 @@ export class Detail {
         const touches = start < lead.length + word.length && end > lead.length;
         return element(!touches ? "span" : token === word ? "span.whole" : "span.piece", token);
       });
-      return element(`div.${name}`, element("span.note", t(name)), withAttributes(element("span.tokens", ...nodes), { lang: "zh" }));
+      return element(
+        `div.${name}`,
+        element("span.note", t(name)),
+        withAttributes(element("span.tokens", ...nodes), { lang: "zh" }),
+      );
     };
     const pair = ({ lead, before, after }) => element("div", line("before", lead, before), line("after", lead, after));
     $("#cuts").replaceChildren(...cuts.map(pair));
@@ -136,7 +159,12 @@ export class Detail {
     $("#context-count").textContent = count ? t("shown", { shown: contexts.length, n: count }) + this.sampleText : "";
     const lines = contexts.map((context) => {
       const [left, word, right] = context.map((units) => units.join(""));
-      return element("div.context", element("span", element("bdi", left)), element("mark", word), element("span", element("bdi", right)));
+      return element(
+        "div.context",
+        element("span", element("bdi", left)),
+        element("mark", word),
+        element("span", element("bdi", right)),
+      );
     });
     $("#contexts").replaceChildren(...(count ? lines : [element("p.note", this.absentText), element("p", example)]));
   }

@@ -34,9 +34,14 @@ export class Editor {
     this.#open(t("add"), [], suggestion, onSave);
   }
 
+  /** Opens at once, even if the contexts have yet to come: the next keys are meant for this dialog. */
   async correct(word, suggestion, onSave) {
-    const { contexts } = await this.#detail.lookUp(word);
-    this.#open(t("correctTitle", { word }), contexts, suggestion, onSave);
+    const known = this.#detail.known(word);
+    this.#open(t("correctTitle", { word }), known?.contexts ?? [], suggestion, onSave);
+    const late = !known && (await this.#detail.lookUp(word).catch(() => null));
+    if (!late || this.#onSave !== onSave || !this.#dialog.open) return;
+    this.#setContexts(late.contexts);
+    if (late.contexts.length && this.#spelling === suggestion) this.#strip.focus();
   }
 
   get #spelling() {
@@ -44,16 +49,20 @@ export class Editor {
   }
 
   #open(title, contexts, suggestion, onSave) {
-    this.#contexts = contexts;
     this.#onSave = onSave;
-    this.#shown = this.#start = this.#end = 0;
     $("#editor-title").textContent = title;
-    this.#strip.hidden = $("#strip-hint").hidden = !contexts.length;
     this.#field.value = suggestion;
-    this.#typed();
+    this.#setContexts(contexts);
     this.#dialog.showModal();
     this.#field.select();
     (contexts.length ? this.#strip : this.#field).focus();
+  }
+
+  #setContexts(contexts) {
+    this.#contexts = contexts;
+    this.#shown = this.#start = this.#end = 0;
+    this.#strip.hidden = $("#strip-hint").hidden = !contexts.length;
+    this.#typed();
   }
 
   #onKey(event) {
@@ -65,7 +74,11 @@ export class Editor {
       this.#shown = (this.#shown + turn + this.#contexts.length) % this.#contexts.length;
       this.#move(this.#start, this.#end);
     } else if (event.key === "Enter") this.#field.form.requestSubmit();
-    else return;
+    else {
+      // Typing goes to the field, without a Tab first.
+      if (/^(.|Backspace|Process)$/.test(event.key)) this.#field.focus();
+      return;
+    }
     event.preventDefault();
   }
 
@@ -74,7 +87,9 @@ export class Editor {
     [start, end] = [Math.max(start, -left.length), Math.min(end, right.length)];
     if (start >= word.length + end) return;
     [this.#start, this.#end] = [start, end];
-    this.#field.value = [...left, ...word, ...right].slice(left.length + start, left.length + word.length + end).join("");
+    this.#field.value = [...left, ...word, ...right]
+      .slice(left.length + start, left.length + word.length + end)
+      .join("");
     this.#render(true);
   }
 
@@ -106,7 +121,9 @@ export class Editor {
     const nodes = [...left, ...word, ...right].map((unit, index) => {
       const position = index - left.length;
       const node = element(highlighted && position >= first && position < last ? "mark" : "span", unit);
-      node.hidden = position !== clamp(position, Math.min(first - 1, -UNITS_IN_SIGHT), Math.max(last, word.length + UNITS_IN_SIGHT));
+      node.hidden =
+        position !==
+        clamp(position, Math.min(first - 1, -UNITS_IN_SIGHT), Math.max(last, word.length + UNITS_IN_SIGHT));
       node.addEventListener("click", () => {
         // A click takes in a unit that is outside the word, and gives up one that is inside.
         if (position < first) this.#move(position, this.#end);
@@ -127,6 +144,7 @@ export class Editor {
       () => "",
     );
     const row = this.#store.byWord.get(word);
-    if (word === this.#spelling) note.textContent = text + (row ? t("alreadyListed", { status: t(statusOf(row)) }) : "");
+    if (word === this.#spelling)
+      note.textContent = text + (row ? t("alreadyListed", { status: t(statusOf(row)) }) : "");
   }
 }

@@ -1,7 +1,7 @@
 // Keys, the buttons that do the same, and the help that lists them: all from one table.
 
 import { $, $$, element } from "./dom.js";
-import { t } from "./text.js";
+import { helpText, t } from "./text.js";
 
 const KEYS = {
   accept: ["A"],
@@ -25,6 +25,8 @@ const KEYS = {
   pageUp: ["PageUp"],
   first: ["Home"],
   last: ["End"],
+  scrollDown: ["Space"],
+  scrollUp: ["Shift Space"],
   showAll: ["1"],
   showUndecided: ["2"],
   showAccepted: ["3"],
@@ -33,18 +35,19 @@ const KEYS = {
   reverseSort: ["Shift S"],
 };
 // A key held a moment too long must not decide words unseen.
-const REPEATING = ["next", "previous", "pageDown", "pageUp"];
+const REPEATING = ["next", "previous", "pageDown", "pageUp", "scrollDown", "scrollUp"];
 const SHORT_NAMES = { ArrowDown: "↓", ArrowUp: "↑", Escape: "Esc", PageDown: "PgDn", PageUp: "PgUp" };
 
 const keycap = (key) => element("kbd", SHORT_NAMES[key] ?? key.replace("Shift ", "⇧"));
 
 function keyName({ key, shiftKey, ctrlKey, metaKey }) {
-  const isLetter = /^[a-z]$/i.test(key);
-  return `${ctrlKey || metaKey ? "Ctrl " : ""}${isLetter && shiftKey ? "Shift " : ""}${isLetter ? key.toUpperCase() : key}`;
+  // Shift is already part of a sign such as ? or +. Caps Lock is no Shift.
+  if (/^[a-z ]$/i.test(key)) key = (shiftKey ? "Shift " : "") + (key === " " ? "Space" : key.toUpperCase());
+  return (ctrlKey || metaKey ? "Ctrl " : "") + key;
 }
 
-/** `commands` has a function for each name in KEYS. `leaveField` gives the keys back to the list. */
-export function bind(commands, leaveField) {
+/** `run` is given a name in KEYS. `leaveField` gives the keys back to the list. */
+export function bind(run, leaveField) {
   document.addEventListener("keydown", (event) => {
     if (event.defaultPrevented || event.isComposing || event.altKey || event.target.closest("dialog[open]")) return;
     const name = keyName(event);
@@ -53,13 +56,15 @@ export function bind(commands, leaveField) {
       event.preventDefault();
       leaveField();
     }
+    // A text field needs all its keys, a menu its arrows, and a button its space bar.
     if (inField && (event.target.matches("input") || !/^(Shift )?.$/.test(name))) return;
+    if (event.key === " " && event.target.matches("button")) return;
     const command = Object.keys(KEYS).find((candidate) => KEYS[candidate].includes(name));
     if (!command || $("dialog[open]")) return;
     event.preventDefault();
-    if (!event.repeat || REPEATING.includes(command)) commands[command]();
+    if (!event.repeat || REPEATING.includes(command)) run(command);
   });
-  for (const button of $$("[data-command]")) button.addEventListener("click", () => commands[button.dataset.command]());
+  for (const button of $$("[data-command]")) button.addEventListener("click", () => run(button.dataset.command));
   for (const button of $$("[data-close]")) button.addEventListener("click", () => button.closest("dialog").close());
 }
 
@@ -69,7 +74,7 @@ export function labelCommands() {
     button.replaceChildren(t(command), keycap(KEYS[command][0]));
   }
   const lines = Object.entries(KEYS).map(([command, keys]) =>
-    element("div", element("dt", ...keys.map(keycap)), element("dd", t(command === "language" ? "languageHelp" : command))),
+    element("div", element("dt", ...keys.map(keycap)), element("dd", helpText(command))),
   );
   $("#keys").replaceChildren(...lines);
 }

@@ -40,7 +40,8 @@ export class List {
     const sight = this.#box.clientHeight;
     const margin = clamp((sight - ROW_HEIGHT) / 2, 0, 2 * ROW_HEIGHT);
     const top = this.#view.index * ROW_HEIGHT;
-    this.#box.scrollTop = clamp(this.#box.scrollTop * scale, top + ROW_HEIGHT + margin - sight, top - margin) / scale;
+    const least = ROW_HEIGHT * Math.ceil((top + margin - sight) / ROW_HEIGHT + 1);
+    this.#box.scrollTop = clamp(this.#box.scrollTop * scale, Math.min(least, top), top - margin) / scale;
   }
 
   render() {
@@ -69,7 +70,7 @@ export class List {
     if (row.kind === "term") word.append(element("span.badge", t("term")));
     const node = element(
       `div.columns.${statusOf(row)}`,
-      element("span.rank", row.rank ? whole(row.rank) : "+"),
+      element("span.rank", row.rank ? whole(row.rank) : row.verdict === "accepted" ? "+" : ""),
       withAttributes(element("span.mark", MARKS[row.verdict] ?? ""), { role: "img", "aria-label": t(statusOf(row)) }),
       word,
       element("span.cut", row.rank ? row.jieba : t("unlisted")),

@@ -7,11 +7,14 @@ import { Download } from "./download.js";
 import { Editor } from "./editor.js";
 import { bind, labelCommands } from "./keyboard.js";
 import { List } from "./list.js";
-import { Notices, problemText } from "./notices.js";
+import { Notices } from "./notices.js";
 import { Plot } from "./plot.js";
 import { Store } from "./store.js";
 import { stepText, switchLanguage, t, translatePage } from "./text.js";
 import { View } from "./view.js";
+
+// They do not depend on the selection, and the keys that follow are meant for the field or dialog that they open.
+const NEVER_HELD = ["add", "acceptAbove", "download", "search", "help"];
 
 const store = new Store({ onChange: refresh, onReload });
 const view = new View(store);
@@ -23,6 +26,7 @@ const editor = new Editor(store, detail);
 const download = new Download(store);
 const notices = new Notices(store);
 let frame = 0;
+let moving = null;
 
 // However many keys and answers arrive, the page is drawn once a frame.
 function render() {
@@ -30,7 +34,10 @@ function render() {
     frame = 0;
     for (const part of [controls, list, plot, detail, notices]) part.render();
     for (const name of ["undo", "redo"]) {
-      Object.assign($(`[data-command=${name}]`), { disabled: !store[name], title: store[name] ? stepText(store[name]) : "" });
+      Object.assign($(`[data-command=${name}]`), {
+        disabled: !store[name],
+        title: store[name] ? stepText(store[name]) : "",
+      });
     }
     $("[data-command=clear]").disabled = !view.selected?.verdict;
   });
@@ -85,6 +92,18 @@ function onReload(again) {
   reveal();
 }
 
+/** For work that moves the selection once the server answers. A quick "undo, reject" must reject the undone word. */
+function holdingKeys(work) {
+  return (...values) => {
+    moving = work(...values).finally(() => (moving = null));
+  };
+}
+
+async function run(command) {
+  while (moving && !NEVER_HELD.includes(command)) await moving;
+  commands[command]();
+}
+
 /** Resolves to the step that was taken, if one was. `what` names it should it fail. */
 async function save(what, path, body, row) {
   try {
@@ -114,17 +133,24 @@ function correct(suggestion) {
     if (await save(word, "correct", { word, replacement })) {
       // Carry on from here, even if the correction is a word far down the list.
       const passed = [word, replacement];
-      select(view.index + Math.max(0, view.rows.slice(view.index, view.index + 3).findIndex((row) => !passed.includes(row.word))));
+      select(
+        view.index +
+          Math.max(
+            0,
+            view.rows.slice(view.index, view.index + 3).findIndex((row) => !passed.includes(row.word)),
+          ),
+      );
     }
   };
-  editor.correct(word, suggestion ?? word, onSave).catch((error) => notices.toast(problemText(error)));
+  editor.correct(word, suggestion ?? word, holdingKeys(onSave));
 }
 
 function add() {
-  editor.add(view.filters.search.trim(), async (word) => {
+  const onSave = async (word) => {
     await save(word, "decide", { word, verdict: "accepted" });
     show(word);
-  });
+  };
+  editor.add(view.filters.search.trim(), holdingKeys(onSave));
 }
 
 async function reverse(name) {
@@ -154,47 +180,48 @@ function confirmAcceptAbove() {
   field.select();
 }
 
-bind(
-  {
-    accept: () => decide("accepted"),
-    reject: () => decide("rejected"),
-    clear: () => decide(null),
-    correct: () => correct(),
-    add,
-    undo: () => reverse("undo"),
-    redo: () => reverse("redo"),
-    cutHere: () => view.selected && plot.setThreshold(view.selected.score),
-    acceptAbove: confirmAcceptAbove,
-    download: () => download.open(),
-    search: () => {
-      $("#search").focus();
-      $("#search").select();
-    },
-    resetFilters: () => {
-      if (!notices.dismiss()) controls.reset();
-      reveal();
-    },
-    language: () => {
-      switchLanguage();
-      relabel();
-    },
-    help: () => $("#help").showModal(),
-    next: () => select(view.index + 1),
-    previous: () => select(view.index - 1),
-    nextUndecided,
-    pageDown: () => select(view.index + list.pageSize),
-    pageUp: () => select(view.index - list.pageSize),
-    first: () => select(0),
-    last: () => select(Infinity),
-    showAll: () => controls.filter({ status: "all" }),
-    showUndecided: () => controls.filter({ status: "undecided" }),
-    showAccepted: () => controls.filter({ status: "accepted" }),
-    showRejected: () => controls.filter({ status: "rejected" }),
-    nextSort: () => controls.sort(view.sorts[(view.sorts.indexOf(view.sort) + 1) % view.sorts.length]),
-    reverseSort: () => controls.sort(view.sort),
+const commands = {
+  accept: () => decide("accepted"),
+  reject: () => decide("rejected"),
+  clear: () => decide(null),
+  correct: () => correct(),
+  add,
+  undo: holdingKeys(() => reverse("undo")),
+  redo: holdingKeys(() => reverse("redo")),
+  cutHere: () => view.selected && plot.setThreshold(view.selected.score),
+  acceptAbove: confirmAcceptAbove,
+  download: () => download.open(),
+  search: () => {
+    $("#search").focus();
+    $("#search").select();
   },
-  () => list.focus(),
-);
+  resetFilters: () => {
+    if (!notices.dismiss()) controls.reset();
+    reveal();
+  },
+  language: () => {
+    switchLanguage();
+    relabel();
+  },
+  help: () => $("#help").showModal(),
+  next: () => select(view.index + 1),
+  previous: () => select(view.index - 1),
+  nextUndecided,
+  pageDown: () => select(view.index + list.pageSize),
+  pageUp: () => select(view.index - list.pageSize),
+  first: () => select(0),
+  last: () => select(Infinity),
+  scrollDown: () => $("#cards").scrollBy(0, $("#cards").clientHeight / 2),
+  scrollUp: () => $("#cards").scrollBy(0, -$("#cards").clientHeight / 2),
+  showAll: () => controls.filter({ status: "all" }),
+  showUndecided: () => controls.filter({ status: "undecided" }),
+  showAccepted: () => controls.filter({ status: "accepted" }),
+  showRejected: () => controls.filter({ status: "rejected" }),
+  nextSort: () => controls.sort(view.sorts[(view.sorts.indexOf(view.sort) + 1) % view.sorts.length]),
+  reverseSort: () => controls.sort(view.sort),
+};
+
+bind(run, () => list.focus());
 addEventListener("beforeunload", (event) => store.unsaved && event.preventDefault());
 relabel();
 list.focus();

@@ -7,7 +7,7 @@ import { figure, t, whole } from "./text.js";
 const MARGIN = { left: 34, right: 8, top: 6, bottom: 18 };
 const BAR_WIDTH = 5;
 // In a longer list the few words that matter would be a sliver, so its best ranks get more of the width.
-const LONGEST_EVEN_AXIS = 3000;
+const LONGEST_EVEN_AXIS = 300;
 // One decision among a bar's hundreds of words should still show.
 const THINNEST_BAND = 2;
 
@@ -72,10 +72,16 @@ export class Plot {
       shape("rect", { class: "above", x: MARGIN.left, y: 0, width: cut - MARGIN.left, height: bottom }),
       ...[low, (low + high) / 2, high].flatMap((score) => [
         shape("line", { class: "grid", x1: MARGIN.left, x2: this.#x(rows.length), y1: y(score), y2: y(score) }),
-        shape("text", { x: MARGIN.left - 5, y: y(score) + 3, "text-anchor": "end" }, figure(Number(score.toPrecision(2)))),
+        shape(
+          "text",
+          { x: MARGIN.left - 5, y: y(score) + 3, "text-anchor": "end" },
+          figure(Number(score.toPrecision(2))),
+        ),
       ]),
       ...this.#bars(y, bottom),
-      ...this.#ticks().map((rank) => shape("text", { x: this.#x(rank - 0.5), y: bottom + 13, "text-anchor": "middle" }, whole(rank))),
+      ...this.#ticks().map((rank) =>
+        shape("text", { x: this.#x(rank - 0.5), y: bottom + 13, "text-anchor": "middle" }, whole(rank)),
+      ),
       shape("path", { class: "handle", d: `M${cut} ${bottom}V6l-4-6h8l-4 6` }),
       ...(selected < 0 ? [] : [shape("circle", { cx: this.#x(selected + 0.5), cy: y(rows[selected].score), r: 3.5 })]),
     );

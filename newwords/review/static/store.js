@@ -9,7 +9,11 @@ export const searchable = (text) => text.normalize("NFKC").toLowerCase();
 
 function newRow(word, score, count, kind, jieba = "", rank = 0) {
   return {
-    word, score, count, kind, jieba,
+    word,
+    score,
+    count,
+    kind,
+    jieba,
     rank, // From 1; 0 for a word that only the decisions have.
     length: [...word].length,
     key: searchable(word),
@@ -58,7 +62,11 @@ export class Store {
 
   async request(path, { query = {}, body } = {}) {
     const parameters = new URLSearchParams(this.about ? { ...query, review: this.about.review } : query);
-    const options = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+    const options = body && {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+    };
     let response, answer;
     try {
       response = await fetch(`api/${path}?${parameters}`, options);
@@ -110,7 +118,10 @@ export class Store {
     const outcome = this.about && (await this.request(path, { query: { since: this.#revision }, body }));
     const recovered = this.failure !== null;
     const replaced =
-      !outcome || outcome.stamp !== this.about.stamp || outcome.identity !== this.#identity || outcome.revision < this.#revision;
+      !outcome ||
+      outcome.stamp !== this.about.stamp ||
+      outcome.identity !== this.#identity ||
+      outcome.revision < this.#revision;
     if (replaced) await this.#load();
     else this.#apply(outcome);
     this.failure = null;

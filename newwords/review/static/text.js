@@ -13,7 +13,10 @@ const TEXT = {
   accept: ["Accept", "接受"],
   reject: ["Reject", "拒绝"],
   correct: ["Correct", "修正"],
-  clear: ["Leave undecided", "改回待定"],
+  clear: ["Clear", "待定"],
+  clearHelp: ["Leave undecided", "改回待定"],
+  scrollDown: ["Scroll the contexts down", "向下滚动上下文"],
+  scrollUp: ["Scroll the contexts up", "向上滚动上下文"],
   add: ["Add a word", "添加词语"],
   undo: ["Undo", "撤销"],
   redo: ["Redo", "重做"],
@@ -70,9 +73,12 @@ const TEXT = {
   length3: ["3 characters", "3 字"],
   length4: ["4 characters", "4 字"],
   length5: ["5 or more", "5 字及以上"],
-  minCount: ["Least count", "最低词频"],
+  minCount: ["Min. count", "最低词频"],
   emptyList: ["The list is empty. Press + to add a word.", "词表是空的。按 + 添加词语。"],
-  noMatch: ["No word matches. Esc clears the filters; + adds a word.", "没有符合条件的词。按 Esc 清除筛选，按 + 添加词语。"],
+  noMatch: [
+    "No word matches. Esc clears the filters; + adds a word.",
+    "没有符合条件的词。按 Esc 清除筛选，按 + 添加词语。",
+  ],
   allDecided: ["Every word is decided. Press D to download the dictionary.", "全部审完了。按 D 下载词典。"],
 
   plot: ["Score by rank", "得分曲线"],
@@ -91,8 +97,9 @@ const TEXT = {
   facts: ["Rank {rank} · score {score} · {n} {n|occurrence|occurrences}", "第 {rank} 名 · 得分 {score} · 出现 {n} 次"],
   unlistedFacts: ["{n} {n|occurrence|occurrences}", "出现 {n} 次"],
   evidence: ["Evidence", "证据"],
+  evidenceHint: ["bars: its standing in the list", "条形表示在词表中的相对高低"],
   noEvidence: ["The list gives no evidence for this word.", "词表中没有这个词的证据。"],
-  percentile: ["Higher than for {share} of the list", "高于词表中 {share} 的词"],
+  percentile: ["At least as high as for {share} of the list", "不低于词表中 {share} 的词"],
   neighbours: ["Commonest neighbours", "常见左右邻字"],
   left: ["Left", "左邻"],
   right: ["Right", "右邻"],
@@ -143,10 +150,15 @@ const TEXT = {
     "The server is not answering, so nothing more can be saved. Run newwords review again and this page will carry on.",
     "服务器没有响应，暂时无法保存。重新运行 newwords review 后，本页会自动恢复。",
   ],
-  otherReview: ["Another review now runs at this address. Reload the page to see it.", "此地址现在运行的是另一份词表。请刷新页面。"],
+  otherReview: [
+    "Another review now runs at this address. Reload the page to see it.",
+    "此地址现在运行的是另一份词表。请刷新页面。",
+  ],
   notSaved: ["Not saved: {what}. ", "未保存：{what}。"],
 
   "evidence.probability": ["Word probability", "成词概率"],
+  "evidence.strict": ["Cut as one word", "整词切出率"],
+  "evidence.loose": ["Cut at both ends", "两端切开率"],
   "evidence.cohesion": ["Cohesion", "凝固度"],
   "evidence.left_entropy": ["Left entropy", "左熵"],
   "evidence.right_entropy": ["Right entropy", "右熵"],
@@ -166,7 +178,8 @@ export function figure(number) {
   return size > 0 && size < 0.0001 ? number.toExponential(1) : figures.format(number);
 }
 
-export const scoreText = (score) => (Math.abs(score) >= 0.001 && Math.abs(score) < 10 ? score.toFixed(3) : figure(score));
+export const scoreText = (score) =>
+  Math.abs(score) >= 0.001 && Math.abs(score) < 10 ? score.toFixed(3) : figure(score);
 
 export function t(key, values = {}) {
   return TEXT[key][Number(chinese)].replace(/\{(\w+)(?:\|(\w+)\|(\w+))?\}/g, (_, name, one, many) => {
@@ -181,6 +194,9 @@ export function evidenceName(name) {
   if (`evidence.${name}` in TEXT) return t(`evidence.${name}`);
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }
+
+/** A button's label may be too short to explain its key. */
+export const helpText = (command) => t(`${command}Help` in TEXT ? `${command}Help` : command);
 
 export const stepText = ({ action, word, size }) => t(`step.${action}`, { word, n: size });
 

@@ -27,7 +27,14 @@ export class View {
   }
 
   get sorts() {
-    return ["rank", "score", "count", "length", "word", ...[...this.#store.evidence.keys()].map((name) => EVIDENCE + name)];
+    return [
+      "rank",
+      "score",
+      "count",
+      "length",
+      "word",
+      ...[...this.#store.evidence.keys()].map((name) => EVIDENCE + name),
+    ];
   }
 
   get rising() {
