@@ -41,6 +41,7 @@ class Table:
     def only(self, *names: str) -> "Table":
         return Table(self.strings, {name: self[name] for name in names})
 
-    def look_up(self, strings: Strings, name: str) -> np.ndarray:
-        """The column's value for each of `strings`, or 0."""
-        return np.append(0, self[name])[Trie.numbered(self.strings).values(strings)]
+    def look_up(self, strings: Strings, *names: str) -> list[np.ndarray]:
+        """Each column's value for each of `strings`, or 0."""
+        numbers = Trie.numbered(self.strings).values(strings)
+        return [np.append(0, self[name])[numbers] for name in names]

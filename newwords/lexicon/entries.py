@@ -22,6 +22,7 @@ ENTRY_BITS = 33
 
 TAGS = ["", "n", "nr", "nrt", "nrfg", "ns", "nt", "nz", "ng", "vn", *"vadbcfijlmpqrstuz", "vg", "zg"]
 CORPUS_SIZE = 6e7  # What jieba's frequencies are out of.
+FIELD_WEIGHT = 0.05
 LONGEST_WORD = 9
 
 Field = tuple[int, int]
@@ -42,6 +43,11 @@ def with_field(entries: np.ndarray, field: Field, values: np.ndarray | int) -> n
 
 def cost_of(frequencies: np.ndarray) -> np.ndarray:
     return np.clip(np.rint(-8 * np.log(frequencies / CORPUS_SIZE)), 1, 255).astype(np.int64)
+
+
+def general_frequency(counts: np.ndarray, corpus_size: int) -> np.ndarray:
+    """From counts in a field's text. At their full rate, its words would beat jieba's commonest at every overlap."""
+    return counts * FIELD_WEIGHT * CORPUS_SIZE / max(corpus_size, 1e5)
 
 
 def cheapened(entries: np.ndarray, frequencies: np.ndarray) -> np.ndarray:

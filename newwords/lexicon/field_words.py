@@ -21,6 +21,11 @@ class FieldWords:
     grades: np.ndarray
 
     @classmethod
+    def of(cls, words: Strings, counts: np.ndarray, probabilities: np.ndarray, corpus_size: int) -> "FieldWords":
+        as_word = counts * probabilities
+        return cls(words, fields.general_frequency(as_word, corpus_size), fields.usage_grade(as_word, counts))
+
+    @classmethod
     def from_model(cls, model: StoredModel) -> "FieldWords | None":
         if FILE not in model.files:
             return None

@@ -57,7 +57,7 @@ def candidates(search: Search, min_count: int, plausible: Strings | None = None)
     select = _FrequentOrRare(search.vocabulary_from(least), support, low_frequency, plausible)
     grams = search.grams(select, min_count=least, extend_from=support + 1)
     # The counter has checked each prefix. A suffix belongs to another partition, so it is checked here.
-    suffix_counts = grams.look_up(_without_first_unit(grams.strings), "count")
+    [suffix_counts] = grams.look_up(_without_first_unit(grams.strings), "count")
     return grams.rows(((grams["units"] == 2) | (suffix_counts > support)) & (grams["count"] >= min_count))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from newwords.compiled import kernel
 from newwords.segmenters.decoder import PAIR, events_of, stretch_marginals
-from newwords.segmenters.linear import LANES, WEIGHT_STEP, add_stretch, quantised
+from newwords.segmenters.linear import LANES, WEIGHT_STEP, quantised, spread
 from newwords.text.trie import scatter
 from newwords.text.units import BREAK, CUT, JOIN
 from newwords_training.checkpoint import State
@@ -41,7 +41,8 @@ def _epoch(
 ) -> None:
     kept = np.empty((longest, rows.shape[1]), np.uint32)
     lattice, events = np.empty((longest, 4), np.float32), np.empty((longest, 4), np.float32)
-    work, gradient = np.empty((longest, 8), np.float64), np.empty(len(LANES), np.float32)
+    sums, gradient = np.empty(len(LANES), np.float32), np.empty(len(LANES), np.float32)
+    work = np.empty((longest, 8), np.float64)
     for stretch in range(len(stretches)):
         start, size = stretches[stretch, 0], stretches[stretch, 1]
         for i in range(size):
@@ -51,7 +52,13 @@ def _epoch(
                 kept[i, template] = rows[start + i, template] if draw >= dropout[template] else 0
             for event in range(4):
                 lattice[i, event] = 0
-        add_stretch(kept, weights, np.float32(1), 0, size, lattice)
+        for i in range(size):
+            for lane in range(len(LANES)):
+                total = np.float32(0)
+                for template in range(rows.shape[1]):
+                    total += weights[kept[i, template], lane]
+                sums[lane] = total
+            spread(sums, i, 0, size, lattice)
         stretch_marginals(lattice, gaps[start:], 0, size, work, events)
         for i in range(size):
             norm = np.float32(0)

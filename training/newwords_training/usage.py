@@ -12,8 +12,6 @@ from newwords.text.strings import Strings, offsets_of
 from newwords.text.trie import Trie
 from newwords_training.segmented import Labelled
 
-# A word that occurs once in a text of this many characters is about as likely as one of frequency 1 in jieba's.
-RARITY = 3e6
 ALIGNED, WHOLE, FIRST_SPLIT = range(3)
 
 
@@ -41,7 +39,9 @@ class Usage:
         return np.array([np.bincount(words[marked], minlength=len(self.touched)) for marked in marks])
 
     def _entries(self, counts: np.ndarray) -> np.ndarray:
-        entries = fields.cheapened(self.lexicon.entries[self.touched], counts[WHOLE] * RARITY / max(self.size, 1e5))
+        entries = fields.cheapened(
+            self.lexicon.entries[self.touched], fields.general_frequency(counts[WHOLE], self.size)
+        )
         mostly_split = 2 * counts[FIRST_SPLIT:] > counts[ALIGNED]
         splits = (mostly_split << np.arange(LONGEST_WORD - 1)[:, None]).sum(0)
         graded = with_field(entries, self.field, fields.usage_grade(counts[WHOLE], counts[ALIGNED]))
