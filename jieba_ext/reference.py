@@ -45,7 +45,7 @@ class Reference:
 
 
 def _sparing_jieba_words(codes: np.ndarray, plain: np.ndarray, taught: np.ndarray) -> np.ndarray:
-    """`taught`, but `plain` in each stretch where they differ and a word of jieba's is at stake: 最/大模型 loses 最大."""
+    """`taught`, but `plain` in each stretch where `taught` would split a word that jieba has, such as 最大."""
     tokens = Strings(codes, np.flatnonzero(plain))
     in_jieba_word = np.append(np.repeat(jieba_words().frequency_of(tokens) > 0, tokens.lengths), False)
     stretches = np.cumsum(plain & taught)

@@ -75,13 +75,19 @@ def best_route(trie: np.ndarray, log_total: float, codes: np.ndarray, scores: np
 
 
 @step
-def _is_entry(trie: np.ndarray, codes: np.ndarray, start: int, end: int) -> bool:
+def node_of(trie: np.ndarray, codes: np.ndarray) -> int:
     node = ROOT
-    for i in range(start, end):
-        node = child(trie, node, np.int64(codes[i]))
+    for code in codes:
+        node = child(trie, node, np.int64(code))
         if node == ABSENT:
-            return False
-    return trie[node, VALUE] != 0
+            break
+    return node
+
+
+@step
+def _is_entry(trie: np.ndarray, codes: np.ndarray) -> bool:
+    node = node_of(trie, codes)
+    return node != ABSENT and trie[node, VALUE] != 0
 
 
 @step
@@ -140,7 +146,7 @@ def rejoin(trie: np.ndarray, hmm: np.ndarray, codes: np.ndarray, ends: np.ndarra
         while limit < len(codes) and ends[limit] == limit + 1:
             cuts[limit] = 1
             limit += 1
-        if limit - start > 1 and not _is_entry(trie, codes, start, limit):
+        if limit - start > 1 and not _is_entry(trie, codes[start:limit]):
             while start < limit:
                 if codes[start] >= FIRST_HAN:
                     end = start + 1

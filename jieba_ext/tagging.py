@@ -16,7 +16,8 @@ def tag_tables(tokenizer: Any) -> list[dict[str, str]]:
     """Of every tagger that uses `tokenizer`. jieba keeps no list of them, so the collector has to be asked."""
     if (posseg := sys.modules.get("jieba.posseg")) is None:
         return []
-    taggers = {posseg.dt, *(item for item in gc.get_objects() if type(item) is posseg.POSTokenizer)}
+    kind = posseg.POSTokenizer
+    taggers = {posseg.dt, *(item for item in gc.get_referrers(kind) if type(item) is kind)}
     return [tagger.word_tag_tab for tagger in taggers if vars(tagger).get("tokenizer") is tokenizer]
 
 

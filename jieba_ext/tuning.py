@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jieba_ext.contexts import CUT_FLAG, Contexts
-from jieba_ext.replica import best_route, hmm_table, plain_cuts, rejoin
+from jieba_ext.replica import best_route, hmm_table, node_of, plain_cuts, rejoin
 from newwords.compiled import kernel, step
 from newwords.text.strings import Strings, read_only
 from newwords.text.trie import VALUE, Trie
@@ -117,7 +117,7 @@ def _try_context(
 def _best_frequency(thresholds: np.ndarray, gains: np.ndarray, floor: int, target: float) -> tuple[int, float]:
     """The frequency, at least `floor`, and what it gains over that."""
     best, best_worth = floor, -np.inf
-    low, gain = np.float64(floor), 0.0
+    low, gain = float(floor), 0.0
     while low < np.inf:
         high = np.inf
         for i in range(len(thresholds)):
@@ -137,10 +137,11 @@ def _best_frequency(thresholds: np.ndarray, gains: np.ndarray, floor: int, targe
 def _take_turns(
     bench: Bench, order: np.ndarray, words: tuple, choices: Choices, contexts: tuple, room: np.ndarray
 ) -> None:
-    nodes, spellings, edges = words
+    spellings, edges = words
     codes, marked, offsets, starts, weights, bounds = contexts
     for word in order:
-        node, spelling, least = nodes[word], spellings[edges[word] : edges[word + 1]], choices.least[word]
+        spelling, least = spellings[edges[word] : edges[word + 1]], choices.least[word]
+        node = node_of(bench.trie, spelling)
         rival = _rival(bench, node, spelling)
         floor = least if least > rival else int(rival * MARGIN) + 1
         # An entry too rare ever to win still keeps its tag, and stops the HMM from joining it.
@@ -159,14 +160,15 @@ def _take_turns(
 
 
 @kernel
-def _shortfalls(bench: Bench, words: tuple, shortfalls: np.ndarray) -> None:
-    nodes, spellings, edges = words
-    for word in range(len(nodes)):
-        rival, frequency = (
-            _rival(bench, nodes[word], spellings[edges[word] : edges[word + 1]]),
-            bench.trie[nodes[word], VALUE],
-        )
-        shortfalls[word] = 0 if frequency >= rival else int(rival * MARGIN) + 1 - frequency
+def _find_losers(bench: Bench, words: tuple, restore: bool, losers: np.ndarray) -> None:
+    spellings, edges = words
+    for word in range(len(losers)):
+        spelling = spellings[edges[word] : edges[word + 1]]
+        node = node_of(bench.trie, spelling)
+        rival = _rival(bench, node, spelling)
+        losers[word] = bench.trie[node, VALUE] < rival
+        if losers[word] and restore:
+            bench.trie[node, VALUE] = int(rival * MARGIN) + 1
 
 
 class Tuner:
@@ -179,33 +181,25 @@ class Tuner:
     def frequencies(self, words: Strings) -> np.ndarray:
         return self._trie.values(words)
 
-    def shortfalls(self, words: Strings) -> np.ndarray:
-        """How much more frequency each word needs to win on its own."""
-        shortfalls = np.zeros(len(words), np.int64)
-        _shortfalls(self._bench(words), self._located(words), shortfalls)
-        return shortfalls
-
-    def restore(self, words: Strings) -> list[str]:
-        """Raise those of `words` that do not win on their own, and return them."""
-        raised = np.zeros(len(words), np.bool_)
-        while (shortfalls := self.shortfalls(words)).any():
-            self._trie.table[self._located(words)[0], VALUE] += shortfalls
-            raised |= shortfalls > 0
-        return words[raised].tolist()
+    def losers(self, words: Strings, *, restore: bool = False) -> np.ndarray:
+        """Whether each word loses to its parts even on its own. With `restore`, those are raised in turn to win."""
+        losers = np.zeros(len(words), np.bool_)
+        _find_losers(self._bench(words), (read_only(words.codes), words.offsets), restore, losers)
+        return losers
 
     def tune(self, words: Strings, choices: Choices, contexts: Contexts) -> None:
         texts, bounds = contexts.texts, contexts.bounds(len(words))
         codes = read_only(texts.codes & np.uint32(CUT_FLAG - 1))
         arrays = (codes, texts.codes, texts.offsets, contexts.starts, contexts.weights, bounds)
         # Short words first, since a longer word has to beat its parts; then by spelling, not by the list's order.
-        order = np.lexsort((np.array(words.tolist(), object), words.lengths))
+        order = words.order()
+        order = order[np.argsort(words.lengths[order], kind="stable")]
         room = np.empty((2, np.diff(bounds).max(initial=0)))
         choices = choices._replace(targets=choices.targets.astype(np.float64))
         for _ in range(ROUNDS):
-            _take_turns(self._bench(words, texts), order, self._located(words), choices, arrays, room)
-
-    def _located(self, words: Strings) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        return self._trie._locate(words, insert=False), read_only(words.codes), words.offsets
+            _take_turns(
+                self._bench(words, texts), order, (read_only(words.codes), words.offsets), choices, arrays, room
+            )
 
     def _bench(self, *texts: Strings) -> Bench:
         table, size = self._trie.table, max(strings.lengths.max(initial=0) for strings in texts) + 1

@@ -24,7 +24,8 @@ from newwords.text.units import FREE
 MOST_CONTEXTS, FEWEST_CONTEXTS, ALL_CONTEXTS = 128, 8, 2_000_000
 # Of the Han characters in traditional text, about a third have a simplified form.
 TRADITIONAL_SHARE = 0.02
-PER_OCCURRENCE = 1
+# Where the corpus leaves a choice: a little above jieba's rare words, for the contexts that the corpus lacks.
+USUAL_FREQUENCY = 10
 # Breaking one of jieba's own words outweighs whatever all the contexts could gain.
 BREAKING_COST = 100 * MOST_CONTEXTS
 HARMFUL = "jieba cuts this corpus worse with the entry, whatever its frequency; accept a word to have it anyway"
@@ -57,14 +58,16 @@ def user_dictionary(export: Export) -> UserDictionary:
     built_in = stock.frequency_of(words)
     tuner = Tuner(Strings.concatenate([stock.words, words]), np.append(stock.frequencies, built_in))
     holders = _words_holding(words)
-    holders = holders[tuner.shortfalls(holders) == 0]
+    holders = holders[~tuner.losers(holders)]
     contexts = contexts.including(sample_contexts(words, [_one_a_line(holders)], len(holders) + 1), BREAKING_COST)
-    targets = np.array([word.frequency or max(word.count * PER_OCCURRENCE, 1) for word in candidates])
+    targets = np.array([word.frequency or USUAL_FREQUENCY for word in candidates])
     hurdles = np.array([ALWAYS if word.accepted else 0.0 for word in candidates])
     tuner.tune(words, Choices(targets, hurdles, built_in), contexts)
-    raised = completed([Word(word) for word in tuner.restore(holders)])
+    # An accepted word is on even if it breaks one of jieba's, which then has to rise above it.
+    broken = holders[tuner.losers(holders, restore=True)]
+    raised = completed([Word(word) for word in broken[Trie.numbered(words).values(broken) == 0].tolist()])
 
-    candidates += [word for word in raised if word.word not in {word.word for word in listed}]
+    candidates += raised
     frequencies = tuner.frequencies(spellings(candidates)).tolist()
     entries = [replace(word, frequency=f) for word, f in zip(candidates, frequencies, strict=True) if f]
     written = {entry.word for entry in entries}
@@ -84,11 +87,12 @@ def _traditional_spellings(corpus: Corpus, reference: Reference) -> list[Word]:
 
 
 def _words_holding(words: Strings) -> Strings:
-    """Those of jieba's own words that have one of `words` inside them."""
+    """Those of jieba's own words that have one of `words` inside them, the shortest first."""
     stock = jieba_words().words
     starts, ends, _ = Trie.numbered(words).matches(stock.codes, np.full(len(stock.codes) + 1, FREE, np.uint8))
-    holders = np.searchsorted(stock.offsets, starts, "right") - 1
-    return stock[np.unique(holders[ends <= stock.offsets[holders + 1]])]
+    around: np.ndarray = np.searchsorted(stock.offsets, starts, "right") - 1
+    holders = np.unique(around[ends <= stock.offsets[around + 1]])
+    return stock[holders[np.argsort(stock.lengths[holders], kind="stable")]]
 
 
 def _one_a_line(words: Strings) -> tuple[np.ndarray, np.ndarray]:
