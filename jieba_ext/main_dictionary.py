@@ -25,6 +25,7 @@ CONTEXTS = 32
 FIELD_SHARE, HALFWAY_TOKENS = 0.5, 20_000
 # One of jieba's own words goes only if it costs more than this many right tokens.
 TOLERATED_LOSS = 0.3
+SPLIT = "jieba has it, but the model cuts this corpus otherwise; accept a word to keep it"
 
 
 def export_main_dictionary(export: Export, stream: TextIO) -> list[str]:
@@ -57,7 +58,11 @@ def export_main_dictionary(export: Export, stream: TextIO) -> list[str]:
     frequencies = dict(zip(tags, tuner.frequencies(words).tolist(), strict=True))
     stream.writelines(f"{word} {frequency} {tags[word]}\n" for word, frequency in frequencies.items() if frequency)
     left_out |= {word.word: HARMFUL for word in listed if not frequencies[word.word]}
-    return notes("Left out", left_out, (word.word for word in export.words if word.accepted))
+    gone = np.flatnonzero((general > 1) & (tuner.frequencies(words) <= 1))
+    gone = gone[np.argsort(-general[gone], kind="stable")]
+    dropped = {word: SPLIT for word in words[gone].tolist() if word not in left_out}
+    accepted = (word.word for word in export.words if word.accepted)
+    return notes("Left out", left_out, accepted) + notes("Dropped", dropped)
 
 
 def _counts(words: Trie, size: int, corpus: Corpus, reference: Reference) -> np.ndarray:

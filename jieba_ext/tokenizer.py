@@ -171,8 +171,9 @@ class Tokenizer:
         inner = 1 + np.flatnonzero(batch.gaps[1 : len(word)] != JOIN)
         if not len(inner):
             return ()
-        batch.gaps[inner[self._segmenter.marginals(batch.codes, batch.gaps)[inner, CUT_HERE].argmax()]] = CUT
-        edges = np.flatnonzero(self._segmenter.cuts(batch.codes, batch.gaps)[:-1]).tolist()
+        weakest = int(inner[self._segmenter.marginals(batch.codes, batch.gaps)[inner, CUT_HERE].argmax()])
+        batch.gaps[weakest] = CUT
+        edges = sorted({weakest, *np.flatnonzero(self._segmenter.cuts(batch.codes, batch.gaps)[:-1]).tolist()})
         return tuple(word[start:end] for start, end in pairwise(edges))
 
     def _dictionary_spans(self, text: str) -> set[Span]:

@@ -37,13 +37,20 @@ class UserDictionary:
     left_out: dict[str, str]
     #: Why each entry that is not from the list is there.
     added: dict[str, str]
+    #: The entries that the corpus lacks.
+    untried: list[str]
 
 
 def export_user_dictionary(export: Export, stream: TextIO) -> list[str]:
     dictionary = user_dictionary(export)
     stream.writelines(f"{entry.word} {entry.frequency} {entry.tag}\n" for entry in dictionary.entries)
     accepted = (word.word for word in export.words if word.accepted)
-    return notes("Left out", dictionary.left_out, accepted) + notes("Added", dictionary.added)
+    untried = dict.fromkeys(dictionary.untried, "the corpus lacks it, so it is only sure to win on its own")
+    return (
+        notes("Left out", dictionary.left_out, accepted)
+        + notes("Added", dictionary.added)
+        + notes("Could not try", untried)
+    )
 
 
 def user_dictionary(export: Export) -> UserDictionary:
@@ -54,6 +61,7 @@ def user_dictionary(export: Export) -> UserDictionary:
     stock, words = jieba_words(), spellings(candidates)
     limit = int(np.clip(ALL_CONTEXTS // max(len(words), 1), FEWEST_CONTEXTS, MOST_CONTEXTS))
     contexts = sample_contexts(words, reference.cut(track(export.corpus.batches(), "trying the entries")), limit)
+    untried = words[np.diff(contexts.bounds(len(words))) == 0].tolist()
 
     built_in = stock.frequency_of(words)
     tuner = Tuner(Strings.concatenate([stock.words, words]), np.append(stock.frequencies, built_in))
@@ -74,7 +82,7 @@ def user_dictionary(export: Export) -> UserDictionary:
     left_out |= {word.word: HARMFUL for word in listed if word.word not in written}
     added = {word.word: "jieba knows only the simplified spelling" for word in traditional if word.word in written}
     added |= {word.word: "a new entry would otherwise break this word of jieba's" for word in raised}
-    return UserDictionary(entries, left_out, added)
+    return UserDictionary(entries, left_out, added, [word for word in untried if word in written])
 
 
 def _traditional_spellings(corpus: Corpus, reference: Reference) -> list[Word]:
@@ -90,7 +98,7 @@ def _words_holding(words: Strings) -> Strings:
     """Those of jieba's own words that have one of `words` inside them, the shortest first."""
     stock = jieba_words().words
     starts, ends, _ = Trie.numbered(words).matches(stock.codes, np.full(len(stock.codes) + 1, FREE, np.uint8))
-    around: np.ndarray = np.searchsorted(stock.offsets, starts, "right") - 1
+    around = np.digitize(starts, stock.offsets) - 1
     holders = np.unique(around[ends <= stock.offsets[around + 1]])
     return stock[holders[np.argsort(stock.lengths[holders], kind="stable")]]
 

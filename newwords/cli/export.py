@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from newwords import plugins
 from newwords.cli.arguments import add_corpus, add_output
+from newwords.errors import NewwordsError
 from newwords.progress import log
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("words", metavar="WORDS", type=Path, help="a discovered list, edited or not, or your own")
     add_corpus(parser)
+    parser.add_argument("--words-encoding", metavar="ENCODING", help="the word list's (default: detected)")
     add_output(parser)
     formats = "jieba (default), jieba-main, pkuseg, tsv, jsonl, or a plugin's"
     parser.add_argument("--format", metavar="NAME", default="jieba", help=formats)
@@ -39,14 +41,18 @@ def write_export(
 
 def run(options: argparse.Namespace) -> None:
     from newwords.files.corpus import Corpus
+    from newwords.files.decoding import STANDARD_STREAM
     from newwords.files.output import open_output
     from newwords.files.wordlist import read_words
-    from newwords.review.decisions import apply_decisions
+    from newwords.review.decisions import apply_decisions, find_decisions
     from newwords.segmenters.choice import model_for
 
     plugins.find("exporters", options.format)
-    words = apply_decisions(read_words(options.words), options.decisions, options.words)
+    if options.words == STANDARD_STREAM and STANDARD_STREAM in options.inputs:
+        raise NewwordsError("the word list and the corpus cannot both be standard input: give a file for one of them")
+    decisions = find_decisions(options.decisions, options.words)
+    words = apply_decisions(read_words(options.words, encoding=options.words_encoding), decisions, None)
     with Corpus(options.inputs, column=options.column, encoding=options.encoding) as corpus:
-        inputs = [*corpus.paths, options.words, *filter(None, [options.decisions])]
+        inputs = [*corpus.paths, options.words, *filter(None, [decisions])]
         with open_output(options.output, inputs=inputs, guarded=True, force=options.force) as stream:
             write_export(words, corpus, lambda: model_for(options.model, corpus), options.format, stream)

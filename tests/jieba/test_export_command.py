@@ -44,6 +44,16 @@ def test_the_decisions_beside_the_list_apply(cli, files):
     assert [line.split()[0] for line in cli("export", words, corpus).stdout.splitlines()] == ["饭搭子", "松弛感"]
 
 
+def test_the_list_and_the_corpus_have_their_own_encodings(cli, files):
+    words, corpus, _ = files
+    words.write_bytes("模式".encode("gbk"))  # Valid UTF-8 too.
+    assert cli("export", words, corpus, "--words-encoding", "gbk", "--encoding", "utf-8").stdout.startswith("模式 ")
+
+
+def test_standard_input_is_read_once(cli):
+    assert "cannot both" in cli("export", "-", "-").stderr
+
+
 def test_other_formats(cli, files):
     assert cli("export", *files[:2], "--format", "pkuseg").stdout == "云原生\n饭搭子\n"
 

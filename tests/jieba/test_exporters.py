@@ -90,7 +90,7 @@ def test_a_harmful_word_is_left_out_unless_accepted(exported, loaded, format):
     text, notes = exported([Word("我在", 0.6, 3)], texts, format)
     assert "\n我在 " not in "\n" + text and re.match("Left out 我在: .*worse", notes)
     text, notes = exported(["我在"], texts, format)
-    assert loaded(text, format).lcut("我在", HMM=False) == ["我在"] and not notes
+    assert loaded(text, format).lcut("我在", HMM=False) == ["我在"] and "我在" not in notes
 
 
 def test_a_new_word_does_not_cross_old_ones(exported, loaded):
@@ -141,7 +141,8 @@ def test_traditional_text_gets_the_spellings_that_jieba_lacks(exported, loaded, 
 
 def test_an_empty_list_or_corpus_works(exported):
     assert exported([], ["我们采用云原生架构"]) == ("", "")
-    assert exported(["云原生", "云原生"], []) == ("云原生 10 n\n", "")
+    text, notes = exported(["云原生", "云原生"], [])
+    assert text == "云原生 10 n\n" and notes.startswith("Could not try 云原生: ")
 
 
 def test_notes_stay_short_but_name_every_accepted_word(exported):
@@ -173,6 +174,13 @@ def test_the_main_dictionary_is_complete_and_weighted(exported, loaded, tokenize
         ("北京", "ns"),
         ("云原生", "n"),
     ]
+
+
+def test_the_main_dictionary_drops_phrases_unless_accepted(exported, loaded):
+    texts = ["今天天气很好", "我觉得今天天气不错"]
+    text, notes = exported([], texts, "jieba-main")
+    assert loaded(text, "jieba-main").lcut("今天天气") == ["今天", "天气"] and notes.startswith("Dropped 今天天气")
+    assert loaded(exported(["今天天气"], texts, "jieba-main")[0], "jieba-main").lcut("今天天气") == ["今天天气"]
 
 
 def test_both_dictionaries_raise_f1_on_real_text(exported, loaded, tokenizer, data):
