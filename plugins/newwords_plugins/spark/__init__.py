@@ -1,0 +1,1 @@
+"""Discovery, segmentation and cleaning on Apache Spark. Importing this package does not import pyspark."""
