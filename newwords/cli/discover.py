@@ -55,6 +55,11 @@ def discovery_options(arguments: argparse.Namespace) -> DiscoveryOptions:
     return DiscoveryOptions(**{name: value for name, value in given.items() if value is not None})
 
 
+def printable(text: str) -> str:
+    """A corpus's control characters must not reach the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 def _padded(text: str, width: int) -> str:
     return text + " " * (width - sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text))
 
@@ -62,14 +67,13 @@ def _padded(text: str, width: int) -> str:
 def write_terminal_table(words: Sequence[Word], stream: TextIO) -> None:
     stream.write(f"{'word':14}{'score':>7}{'count':>8}  {'jieba':18}example\n")
     for word in words:
-        # An example is the corpus's own text, whose control characters must not reach the terminal.
-        example = "".join(character if character.isprintable() else " " for character in word.example)
+        example = printable(word.example)
         stream.write(f"{_padded(word.word, 14)}{word.score:7.2f}{word.count:8}  {_padded(word.jieba, 18)}{example}\n")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from newwords.cli.export import write_export
     from newwords.discovery.discover import listed_words, open_engine
+    from newwords.discovery.export import write_export
     from newwords.discovery.mining import Search
     from newwords.files.corpus import Corpus
     from newwords.files.output import open_output

@@ -1,11 +1,14 @@
-"""What an exporter is given."""
+"""What an exporter is given, and running one."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, TextIO
 
+from newwords import plugins
 from newwords.discovery.word import Word
 from newwords.files.corpus import Corpus
+from newwords.progress import log
 
 if TYPE_CHECKING:
     from newwords.segmenters.segmenter import Segmenter
@@ -22,3 +25,11 @@ class Export:
 
 #: Writes the file's text, and returns a line for the user on each word that it left out or the host cannot honour.
 Exporter = Callable[[Export, TextIO], list[str]]
+
+
+def write_export(
+    words: Sequence[Word], corpus: Corpus, model_loader: Callable[[], "Segmenter"], format: str, stream: TextIO
+) -> None:
+    """Run the exporter of that name, and pass on what it has to say."""
+    for note in plugins.find("exporters", format)(Export(words, corpus, cache(model_loader)), stream):
+        log.warning("%s", note)

@@ -19,8 +19,14 @@ PLAUSIBLE = 0.01
 CONFIDENT = 0.35
 # With calibrated scores, F1 is highest where the list ends at about half of that F1.
 THRESHOLD = 0.35
+# How often, in labelled text, the whole is the word and not its bound piece, unless the whole is all but ruled out.
+WHOLE_WINS, LEAST_WHOLE = 0.75, 0.04
 # A string seen this often, yet only ever between the same two neighbours, is boilerplate such as a signature.
 BOILERPLATE_COUNT, BOILERPLATE_SHARE, BOILERPLATE_PENALTY = 10, 0.95, 0.3
+
+
+def _is_free(grams: Table) -> np.ndarray:
+    return (grams["contexts"] >= 3) & (grams["left_share"] <= 0.5) & (grams["right_share"] <= 0.5)
 
 
 @dataclass(frozen=True)
@@ -34,8 +40,7 @@ class _Proposed:
         return Trie.numbered(self.plausible)
 
     def __call__(self, grams: Table) -> np.ndarray:
-        free = (grams["contexts"] >= 3) & (grams["left_share"] <= 0.5) & (grams["right_share"] <= 0.5)
-        return (free & (grams["cohesion"] >= 1)) | (self._trie.values(grams.strings) > 0)
+        return (_is_free(grams) & (grams["cohesion"] >= 1)) | (self._trie.values(grams.strings) > 0)
 
 
 def evidence(search: Search) -> Table:
@@ -54,11 +59,26 @@ def evidence(search: Search) -> Table:
     return table.with_columns(**CutEvidence(table.strings, knowing(search.model, found)).run(search.engine).columns)
 
 
+def _without_fragments(table: Table, scores: np.ndarray) -> np.ndarray:
+    """A piece that never occurs outside a free string one character longer (搭子 in 饭搭子) gives it its score."""
+    wholes = np.flatnonzero(_is_free(table) & (scores > LEAST_WHOLE))
+    starts, ends = table.strings.offsets[wholes], table.strings.offsets[wholes + 1]
+    result = scores.copy()
+    trie = Trie.numbered(table.strings)
+    for span in ((starts + 1, ends), (starts, ends - 1)):
+        pieces = trie.values(Strings.from_spans(table.strings.codes, *span)) - 1
+        bound = (pieces >= 0) & (table["count"][pieces] == table["count"][wholes])
+        whole, piece = wholes[bound], pieces[bound]
+        result[whole] = np.maximum(result[whole], WHOLE_WINS * scores[piece])
+        result[piece] = (1 - WHOLE_WINS) * scores[piece]
+    return result
+
+
 def mine(search: Search) -> Ranking:
     if search.options.unit == "token":
         return entropy.mine(search)
     table = evidence(search)
-    scores = ranker.probabilities(ranker.features(table, search.vocabulary.total))
+    scores = _without_fragments(table, ranker.probabilities(ranker.features(table, search.vocabulary.total)))
     frozen = np.minimum(table["left_share"], table["right_share"]) >= BOILERPLATE_SHARE
     scores[frozen & (table["count"] >= BOILERPLATE_COUNT)] *= BOILERPLATE_PENALTY
     shown = table.only("count", "contexts", "probability", "cohesion", "left_entropy", "right_entropy")

@@ -1,0 +1,92 @@
+"""From a field's raw text to a model that knows its words, and dictionaries for jieba."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from newwords.discovery.discover import checked_options, listed_words, open_engine
+from newwords.discovery.export import write_export
+from newwords.discovery.mining import Search
+from newwords.discovery.options import DiscoveryOptions
+from newwords.discovery.word import Word
+from newwords.files.output import check_unedited, open_output, output_folder
+from newwords.files.wordlist import as_words
+from newwords.lexicon.field_words import FieldWords
+from newwords.review.decisions import apply_decisions
+from newwords.segmenters.crf import knowing
+from newwords.segmenters.segmenter import Segmenter
+from newwords.text.strings import Strings
+
+WORD_LIST = "words.tsv"
+OUTPUTS = {WORD_LIST: "tsv", "userdict.txt": "jieba", "jieba.dict": "jieba-main"}
+COMPARED_CHARACTERS = 500_000
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    before: Segmenter
+    after: Segmenter
+    words: list[Word]
+    #: How many lines were compared (a sample, of a large corpus), and both cuts of each that changed.
+    compared: int
+    changes: list[tuple[list[str], list[str]]]
+
+
+def adapt(
+    texts: Iterable[str] | Path | Iterable[Path],
+    output: str | Path,
+    *,
+    words: Iterable[Any] | Path = (),
+    decisions: Path | None = None,
+    force: bool = False,
+    **options: Any,
+) -> Adaptation:
+    """Write a model folder that also holds words.tsv, userdict.txt and jieba.dict.
+
+    `words` are the user's own, which are always kept. The other options are those of `discover`.
+    """
+    return adapt_with(texts, Path(output), checked_options(options), words, decisions, force)
+
+
+def adapt_with(
+    texts: Any, output: Path, options: DiscoveryOptions, own: Iterable[Any] | Path, decisions: Path | None, force: bool
+) -> Adaptation:
+    for name in OUTPUTS:
+        check_unedited(output / name, force)
+    given = as_words(own)
+    if isinstance(own, Path):
+        given = apply_decisions(given, None, own)
+    with open_engine(texts, options) as engine:
+        inputs = [*engine.corpus.paths, *([own] if isinstance(own, Path) else [])]
+        with output_folder(output, inputs=inputs) as folder:
+            search = Search(engine, options)
+            words = apply_decisions(_merged(listed_words(search), given), decisions, output / WORD_LIST)
+            model = adapted_model(search.model, words, search.vocabulary.total)
+            model.stored().write_into(folder)
+            for name, format in OUTPUTS.items():
+                with open_output(folder / name, guarded=True) as stream:
+                    write_export(words, engine.corpus, lambda: model, format, stream)
+            lines = engine.corpus.sample(COMPARED_CHARACTERS)
+    cuts = zip(search.model.cut_many(lines), model.cut_many(lines), strict=True)
+    return Adaptation(search.model, model, words, len(lines), [(old, new) for old, new in cuts if old != new])
+
+
+def _merged(found: Sequence[Word], given: Sequence[Word]) -> list[Word]:
+    merged = {word.word: word for word in found}
+    for word in given:
+        known = merged.get(word.word)
+        merged[word.word] = replace(known, accepted=word.accepted, tag=word.tag) if known else word
+    return list(merged.values())
+
+
+def adapted_model(model: Segmenter, words: Sequence[Word], corpus_size: int) -> Segmenter:
+    """Discovered words join the lexicon, where the model weighs them; the user's own are user words as well."""
+    usable = [word for word in words if word.kind != "term" or word.accepted]
+    counts = np.array([max(word.count, 1) for word in usable], np.int64)
+    certainty = np.array([1 if word.accepted else min(max(word.score, 0), 1) for word in usable], np.float64)
+    adapted = knowing(model, FieldWords.of(Strings.of([word.word for word in usable]), counts, certainty, corpus_size))
+    adapted.add_words([word for word in usable if word.accepted])
+    return adapted
