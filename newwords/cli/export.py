@@ -1,18 +1,9 @@
 import argparse
-from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
 
 from newwords import plugins
 from newwords.cli.arguments import add_corpus, add_output
 from newwords.errors import NewwordsError
-from newwords.progress import log
-
-if TYPE_CHECKING:
-    from newwords.discovery.word import Word
-    from newwords.files.corpus import Corpus
-    from newwords.segmenters.segmenter import Segmenter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,16 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     decisions = "what was accepted and rejected in review (default: the file beside WORDS)"
     parser.add_argument("--decisions", metavar="FILE", type=Path, help=decisions)
     parser.add_argument("--force", action="store_true", help="replace an output that has been edited")
-
-
-def write_export(
-    words: Sequence["Word"], corpus: "Corpus", model_loader: Callable[[], "Segmenter"], format: str, stream: TextIO
-) -> None:
-    """Run the exporter of that name, and pass on what it has to say."""
-    from newwords.discovery.export import Export
-
-    for note in plugins.find("exporters", format)(Export(words, corpus, cache(model_loader)), stream):
-        log.warning("%s", note)
 
 
 def run(options: argparse.Namespace) -> None:
