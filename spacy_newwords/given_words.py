@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 
 from jieba_ext.injection import INJECTIONS, Injection
+from newwords.lexicon.field_words import FieldWords
 from newwords.lexicon.jieba_words import jieba_words
 from newwords.lexicon.stock_jieba import import_jieba
+from newwords.segmenters.segmenter import Segmenter
 from newwords.text.strings import Strings
+from newwords.text.trie import Trie
 from spacy_newwords.tokenizer import Tokenizer
 
 # Nobody adds these to jieba, so other frequencies for them mean that its whole dictionary was replaced.
@@ -45,12 +48,22 @@ class GivenWords:
 
     def __init__(self, nlp: Any) -> None:
         self._nlp = nlp
+        self._adapted: tuple[Segmenter, Trie] | None = None
+
+    def _taught(self, segmenter: Segmenter, words: list[str]) -> np.ndarray:
+        """Its user's words, and those that `adapt` found."""
+        if self._adapted is None or self._adapted[0] is not segmenter:
+            found = FieldWords.from_model(segmenter.stored())
+            self._adapted = segmenter, Trie.numbered(found.words.folded() if found else Strings.of([]))
+        folded = Strings.of(words).folded()
+        given = self._adapted[1].values(folded) != 0
+        return given | (segmenter.user_words.trie.values(folded) != 0) if segmenter.user_words.forced_by_word else given
 
     def among(self, words: list[str]) -> np.ndarray:
         tokenizer = self._nlp.tokenizer
         kind = getattr(tokenizer, "segmenter", None)
-        if isinstance(tokenizer, Tokenizer) and (given := tokenizer.segmenter.user_words).forced_by_word:
-            return given.trie.values(Strings.of(words).folded()) != 0
+        if isinstance(tokenizer, Tokenizer):
+            return self._taught(tokenizer.segmenter, words)
         if kind == "jieba":
             return _added_to_jieba(words)
         if kind == "pkuseg" and tokenizer.pkuseg_seg and (root := tokenizer.pkuseg_seg.preprocesser.trie).children:

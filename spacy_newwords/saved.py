@@ -8,20 +8,24 @@ from typing import Any, Self
 from newwords.discovery.word import Word
 from newwords.errors import NewwordsError
 from newwords.files.wordlist import as_words
+from newwords.review.decisions import apply_decisions
 from newwords.segmenters.segmenter import Segmenter, open_segmenter
 from newwords.store import StoredModel
 
 WordSource = Iterable[Any] | str | Path | None
-ADAPTED_WORDS = "words.tsv"
 
 
 def as_listed(source: Iterable[Any] | Path) -> list[Word]:
-    """As `as_words`, and a Path may also be a folder from `adapt`."""
-    if isinstance(source, Path):
-        source = source / ADAPTED_WORDS if source.is_dir() else source
-        if not source.is_file():
-            raise NewwordsError(f"{source} is not a word list: give a file, a folder from adapt, or a list of words")
-    return as_words(source)
+    """As `as_words`. A Path may also be a folder from `adapt`, and its list is read as any review has left it."""
+    if not isinstance(source, Path):
+        return as_words(source)
+    if source.is_dir():
+        from newwords.discovery.adapt import WORD_LIST
+
+        source /= WORD_LIST
+    if not source.is_file():
+        raise NewwordsError(f"{source} is not a word list: give a file, a folder from adapt, or a list of words")
+    return apply_decisions(as_words(source), None, source)
 
 
 def configured_words(setting: WordSource) -> list[Word]:

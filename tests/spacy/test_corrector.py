@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 from spacy.tokens import Doc, Span, Token
 from spacy.training import Example
@@ -9,7 +7,10 @@ import jieba_ext
 import newwords
 import spacy
 from newwords.errors import NewwordsError
+from newwords.review.decisions import REJECTED, Decision, default_path
+from newwords.review.journal import Journal
 
+LINES = ["今天自己找饭搭子", "我的饭搭子今天请假", "有饭搭子比自己吃好", "新饭搭子来了", "和饭搭子去食堂"]
 TEXT = "我在杭州买了新款SPF50防晒霜配USB风扇。这道菜太咸，云原生很火。"
 
 
@@ -53,6 +54,14 @@ def test_pieces_hang_from_the_piece_that_keeps_the_relation(blank):
         ("喜欢", "VV", "ROOT", "喜欢"),
         ("北京", "NR", "dobj", "喜欢"),
     ]
+
+
+def test_sentences_outlast_a_parse_that_covers_only_some_of_them(blank):
+    nlp = blank()
+    doc = doc_of(nlp, "我/们/来/。/很喜欢/北/京", sent_starts=[True, False, False, False, True, False, False])
+    doc[0].dep_ = "ROOT"
+    corrected = nlp.add_pipe("newword_corrector")(doc)
+    assert [words(sentence) for sentence in corrected.sents] == [["我们", "来", "。"], ["很", "喜欢", "北京"]]
 
 
 def test_even_a_forced_word_stops_at_an_edge(blank):
@@ -159,31 +168,46 @@ def test_false_matches_of_given_words_are_mended(blank, own_jieba):
 
 
 def test_discover_then_inject_then_correct(blank, own_jieba):
-    lines = ["今天自己找饭搭子", "我的饭搭子今天请假", "有饭搭子比自己吃好", "新饭搭子来了", "和饭搭子去食堂"]
-    found = newwords.discover(lines)
+    found = newwords.discover(LINES)
     nlp = blank("jieba")
     # This model knows no word that jieba lacks, so it would undo any that were not protected.
     nlp.add_pipe("newword_corrector", config={"model": "dictionary"})
-    assert "饭搭子" not in words(nlp(lines[1]))
+    assert "饭搭子" not in words(nlp(LINES[1]))
     with jieba_ext.inject(found):
-        assert "饭搭子" in words(nlp(lines[1]))
-    assert "饭搭子" not in words(nlp(lines[1]))
+        assert "饭搭子" in words(nlp(LINES[1]))
+    assert "饭搭子" not in words(nlp(LINES[1]))
 
 
-def test_a_folder_from_adapt_serves_as_model_and_as_words(blank, cli, tmp_path):
-    lines = ["今天自己找饭搭子", "我的饭搭子今天请假", "有饭搭子比自己吃好", "新饭搭子来了", "和饭搭子去食堂"]
-    corpus, folder = tmp_path / "corpus.txt", str(tmp_path / "domain")
-    corpus.write_text("\n".join(lines), "utf-8")
-    assert cli("adapt", corpus, "-o", folder).returncode == 0
-    for settings in ({"model": folder}, {"model": "dictionary", "words": folder}):
-        nlp = blank("jieba")
-        nlp.add_pipe("newword_corrector", config=settings)
-        assert "饭搭子" in words(nlp(lines[1]))
-    nlp = blank("newwords", model=folder)
+@pytest.fixture
+def adapted(tmp_path):
+    newwords.adapt(LINES, tmp_path / "domain")
+    return tmp_path / "domain"
+
+
+def test_a_folder_from_adapt_serves_as_model_and_as_words(blank, adapted):
+    as_model, as_words = blank(), blank()
+    as_model.add_pipe("newword_corrector", config={"model": str(adapted)})
+    assert list(map(words, as_model.pipe(LINES))) == list(newwords.load(adapted).cut_many(LINES))
+    as_words.add_pipe("newword_corrector", config={"words": str(adapted)})
+    as_words.add_pipe("newword_annotator").add_words(adapted)
+    assert [[token.text for token in doc if token._.is_newword] for doc in as_words.pipe(LINES)] == [["饭搭子"]] * 5
+
+
+def test_the_words_of_an_adapted_tokenizer_are_not_undone(blank, adapted):
+    nlp = blank("newwords", model=str(adapted))
+    found = ["饭搭子" in words(doc) for doc in nlp.pipe(LINES)]
+    assert any(found)
     nlp.add_pipe("newword_corrector", config={"model": "dictionary"})
-    nlp.add_pipe("newword_annotator").add_words(Path(folder))
-    doc = nlp(lines[1])
-    assert [token.text for token in doc if token._.is_newword] == ["饭搭子"]
+    assert ["饭搭子" in words(doc) for doc in nlp.pipe(LINES)] == found
+
+
+def test_a_word_rejected_in_review_is_not_used(blank, tmp_path):
+    path = tmp_path / "words.txt"
+    path.write_text("很喜欢\n本书\n", "utf-8")
+    Journal(default_path(path)).record("reject", [Decision("很喜欢", REJECTED)])
+    nlp = blank()
+    nlp.add_pipe("newword_corrector", config={"forced": str(path)})
+    assert words(nlp("他很喜欢这本书")) == ["他", "很", "喜欢", "这", "本书"]
 
 
 def test_a_long_line_keeps_given_words_and_entities_across_its_breaks(blank):

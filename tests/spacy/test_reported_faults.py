@@ -53,6 +53,10 @@ def test_entries_characters_and_scripts(pipeline):
     assert wrong == []
 
 
+def test_a_first_greeting(blank):
+    assert slashed(blank("newwords")("你好世界")) == "/你好/世界/"
+
+
 def test_white_space_keeps_later_stages_in_step(pipeline):
     text = "请安装 VS Code  再重启\n"
     doc = pipeline()[0](text)
