@@ -158,3 +158,15 @@ journal.Journal(pathlib.Path(sys.argv[1])).record("", [journal.Decision(f"{n:060
     assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9
     assert path.stat().st_size > size  # Part of the step did reach the disk.
     assert accepted_words(path, None) == ["饭搭子"]
+
+
+def test_adapt_honours_and_keeps_the_decisions_in_its_folder(cli, corpus, tmp_path):
+    folder = tmp_path / "domain"
+    assert cli("adapt", corpus, "--threads", 1, "-o", folder).returncode == 0
+    best = read_words(folder / "words.tsv")[0].word
+    journal = Journal(default_path(folder / "words.tsv"))
+    journal.record("both", [Decision(best, "rejected"), Decision("周末市集", "accepted")])
+    assert cli("adapt", corpus, "--threads", 1, "-o", folder).returncode == 0
+    for name in ("words.tsv", "userdict.txt"):
+        assert {word.word for word in read_words(folder / name)} & {best, "周末市集"} == {"周末市集"}
+    assert accepted_words(journal.path, None) == ["周末市集"]

@@ -157,6 +157,9 @@ const TEXT = {
   notSaved: ["Not saved: {what}. ", "未保存：{what}。"],
 
   "evidence.probability": ["Word probability", "成词概率"],
+  "evidence.contexts": ["Distinct contexts", "不同上下文数"],
+  "evidence.background_count": ["Count in background", "背景语料词频"],
+  "evidence.rise": ["Rise", "增幅"],
   "evidence.strict": ["Cut as one word", "整词切出率"],
   "evidence.loose": ["Cut at both ends", "两端切开率"],
   "evidence.cohesion": ["Cohesion", "凝固度"],
