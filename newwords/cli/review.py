@@ -26,6 +26,7 @@ def _port(value: str) -> int:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("words", metavar="WORDS", type=Path, help="a word list, such as discover writes")
     add_corpus(parser)
+    parser.add_argument("--words-encoding", metavar="ENCODING", help="the word list's (default: detected)")
     decisions = "where decisions are kept (default: WORDS.decisions.sqlite)"
     parser.add_argument("--decisions", metavar="FILE", type=Path, help=decisions)
     ports = f"0 takes any free port (default: {USUAL_PORT}, or any if that is in use)"
@@ -51,7 +52,7 @@ def run(options: argparse.Namespace) -> None:
         # Either may lie in the corpus's folder, and neither is text to quote from.
         own = {options.words.resolve(), decisions.resolve()}
         corpus.paths = [path for path in corpus.paths if path.resolve() not in own]
-        app = create_app(Reviewer(options.words, corpus, decisions))
+        app = create_app(Reviewer(options.words, corpus, decisions, options.words_encoding))
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns whenever a request waits for a thread.
         server = create_server(app, sockets=[listener])
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"

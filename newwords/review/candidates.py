@@ -20,8 +20,9 @@ class Candidates:
 
 
 class WatchedList:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
         self.path = path
+        self._encoding = encoding
         self._lock = threading.Lock()
         self._seen = self._stamp()
         self._candidates = self._read()
@@ -44,7 +45,7 @@ class WatchedList:
         return ""
 
     def _read(self) -> Candidates:
-        words = read_words(self.path)
+        words = read_words(self.path, encoding=self._encoding)
         by_word: dict[str, Word] = {}
         for word in words:
             by_word.setdefault(word.word, word)

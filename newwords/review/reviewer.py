@@ -27,8 +27,8 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 class Reviewer:
     """A word list, its corpus and its decisions. Its methods may be called from several threads."""
 
-    def __init__(self, word_list: Path, corpus: Corpus, decisions: Path) -> None:
-        self.word_list = WatchedList(word_list)
+    def __init__(self, word_list: Path, corpus: Corpus, decisions: Path, words_encoding: str | None = None) -> None:
+        self.word_list = WatchedList(word_list, words_encoding)
         self.concordance = Concordance(corpus, list(self.word_list.current().by_word))
         self.journal = Journal(decisions)
         self._corpus = corpus

@@ -194,7 +194,8 @@ def test_markup_is_shown_as_text(serve, open_tab, corpus, tmp_path, relist):
 
 def test_an_empty_list_can_be_added_to(serve, open_tab, word_list, relist):
     relist(word_list, [])
-    page = open_tab(serve().address)
+    word_list.write_text(word_list.read_text("utf-8"), "utf-16-le")
+    page = open_tab(serve("--words-encoding", "utf-16-le").address)
     expect(page.locator("#empty")).to_contain_text("The list is empty")
     press(page, "a", "e", "t", "End", "n", "u", "Shift+A", "Enter", "+")
     page.keyboard.insert_text("饭搭子")
