@@ -40,7 +40,7 @@ class SparkCorpus(Corpus):
             tasks = task_count(self.context, size)
             if max(sizes, default=0) * tasks >= UNEVEN * size > 0 or not sizes:
                 # pyspark's own `repartition` goes through Python, and deals ten batches at a time.
-                dealt = RDD(text._jrdd.repartition(tasks), self.context, text._jrdd_deserializer)
+                dealt: RDD = RDD(text._jrdd.repartition(tasks), self.context, text._jrdd_deserializer)
                 uneven, text = text, self._kept(dealt, "dealing out the text")
                 uneven.unpersist()
             elif len(sizes) > UNEVEN * tasks:

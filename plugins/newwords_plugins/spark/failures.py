@@ -15,7 +15,7 @@ ADVICE = {
     r"ModuleNotFoundError: No module named '([^']*)'": f"Spark's executors cannot import {{}}: {INSTALL}",
     r'Cannot run program "([^"]*)"': f"Spark's executors cannot run {{}}: {INSTALL}",
     r"PYTHON_VERSION_MISMATCH": f"Spark's executors run another version of Python than the driver: {INSTALL}",
-    r"No space left on device|Disk quota exceeded": (
+    r"No space left on device|Disk quota exceeded|File too large": (
         "the disk of Spark's temporary folder is full: free some space, "
         "or set TMPDIR (on a cluster, spark.local.dir) to a folder on a larger disk"
     ),

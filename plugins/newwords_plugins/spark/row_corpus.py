@@ -51,8 +51,8 @@ def column_texts(frame: DataFrame, column: str | None, encoding: str | None) -> 
         raise NewwordsError(f"the DataFrame has no text column {wanted!r}: {fix}")
     # Spark keeps the bytes that it read, and only on their way to Python turns the invalid ones into U+FFFD.
     stored = frame.select(frame["`" + matching[0].replace("`", "``") + "`"].cast("binary"))
-    decoder = Decoder(f"the column {matching[0]!r}", encoding or "utf-8")
-    return stored.rdd.map(partial(_decoded, decoder.name, decoder.encoding))
+    decoder = Decoder(f"the column {matching[0]!r}", encoding)  # Refuses an unknown encoding.
+    return stored.rdd.map(partial(_decoded, decoder.name, decoder.encoding or "utf-8"))
 
 
 def _decoded(name: str, encoding: str, row: Row) -> str:

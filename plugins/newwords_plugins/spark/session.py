@@ -8,7 +8,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from py4j.protocol import Py4JJavaError
@@ -25,10 +25,21 @@ LOOPBACK = "127.0.0.1"
 JAVA = "Java 17 or 21 (such as apt install openjdk-17-jre-headless)"
 # In megabytes. Spark refuses a heap of under 450, and each task needs room for its buffers.
 LEAST_HEAP, HEAP_PER_CORE = 512, 64
+ON_ONE_MACHINE = {
+    "spark.driver.host": LOOPBACK,
+    "spark.driver.bindAddress": LOOPBACK,
+    "spark.ui.enabled": "false",
+    # The JVM only moves bytes, and none over a network: optimising its code and packing them cost more than they save.
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m",
+    "spark.rdd.compress": "false",
+    "spark.shuffle.compress": "false",
+    "spark.shuffle.spill.compress": "false",
+    "spark.shuffle.checksum.enabled": "false",
+}
 
 
-def is_on_this_machine(master: str) -> bool:
-    return master.startswith("local")
+def is_on_this_machine(master: str | None) -> bool:
+    return (master or "").startswith("local")
 
 
 def running_context() -> SparkContext | None:
@@ -43,64 +54,64 @@ def spark_context(options: DiscoveryOptions) -> Iterator[SparkContext]:
             raise NewwordsError(f"Spark is already running on {context.master}: stop it, or leave out --master")
         yield context
         return
-    context = _start(options)
-    try:
+    # spark-submit has started the JVM, and its arguments have made the choices.
+    is_submitted = "PYSPARK_GATEWAY_PORT" in os.environ
+    settings = {"spark.ui.showConsoleProgress": "false"} | ({} if is_submitted else _own_settings(options))
+    settings |= {"spark.master": options.master} if options.master else {}
+    with ExitStack() as cleanup:
+        if not is_submitted and not SparkContext._gateway:
+            cleanup.enter_context(_java(settings))
+        context = _start(settings)
+        cleanup.callback(context.stop)
         yield context
-    finally:
-        context.stop()
-
-
-def _start(options: DiscoveryOptions) -> SparkContext:
-    settings, defaults = {"spark.ui.showConsoleProgress": "false"}, {}
-    if "PYSPARK_GATEWAY_PORT" in os.environ:  # Under spark-submit, which has made the choices.
-        settings |= {"spark.master": options.master} if options.master else {}
-    else:
-        settings |= _own_settings(options)
-        defaults = {"SPARK_LOCAL_IP": LOOPBACK} if is_on_this_machine(settings["spark.master"]) else {}
-    with _environment(defaults):
-        _launch_java(SparkConf(loadDefaults=False).setAll(list(settings.items())))
-        configuration = SparkConf().setAll(list(settings.items())).setIfMissing("spark.app.name", "newwords")
-        master = configuration.get("spark.master") or ""
-        # Workers would otherwise run the python3 on PATH, which need not have newwords.
-        python = {"PYSPARK_PYTHON": sys.executable} if is_on_this_machine(master) else {}
-        with _environment(python), _interrupt_handler_kept():
-            try:
-                return SparkContext(conf=configuration)
-            except Py4JJavaError as error:
-                raise NewwordsError(f"Spark did not start on {master} ({root_cause(error)}): check --master") from error
 
 
 def _own_settings(options: DiscoveryOptions) -> dict[str, str]:
     master = options.master or f"local[{options.threads or '*'}]"
     heap = max(options.memory_bytes // 3 >> 20, LEAST_HEAP, HEAP_PER_CORE * (options.threads or available_cores()))
-    settings = {"spark.master": master, "spark.driver.memory": f"{heap}m", "spark.log.level": "OFF"}
+    settings = {"spark.master": master, "spark.driver.memory": f"{heap}m"}
     if is_on_this_machine(master):
-        settings |= {
-            "spark.driver.host": LOOPBACK,
-            "spark.driver.bindAddress": LOOPBACK,
-            "spark.ui.enabled": "false",
-            "spark.local.dir": tempfile.gettempdir(),
-        }
+        settings |= ON_ONE_MACHINE | {"spark.local.dir": tempfile.gettempdir()}
     return settings
 
 
-def _launch_java(configuration: SparkConf) -> None:
-    """Start the JVM, unless there is one, with its banners kept off the terminal."""
-    if SparkContext._gateway:
-        return
+def _start(settings: dict[str, str]) -> SparkContext:
+    SparkContext._ensure_initialized()
+    configuration = SparkConf().setAll(list(settings.items())).setIfMissing("spark.app.name", "newwords")
+    master = configuration.get("spark.master")
+    # Workers would otherwise run the python3 on PATH, which need not have newwords.
+    python = {"PYSPARK_PYTHON": sys.executable} if is_on_this_machine(master) else {}
+    with _environment(python), _interrupt_handler_kept():
+        try:
+            return SparkContext(conf=configuration)
+        except Py4JJavaError as error:
+            raise NewwordsError(f"Spark did not start on {master} ({root_cause(error)}): check --master") from error
+
+
+@contextmanager
+def _java(settings: dict[str, str]) -> Iterator[None]:
+    """A JVM whose log is kept off the terminal. It is ended afterwards, or a later session would get our settings."""
     home = os.environ.get("JAVA_HOME")
-    if "PYSPARK_GATEWAY_PORT" not in os.environ and not shutil.which("java", path=home and Path(home, "bin")):
+    if not shutil.which("java", path=Path(home, "bin") if home else None):
         where = f"JAVA_HOME ({home}) holds none" if home else "there is none on PATH"
         raise NewwordsError(f"the Spark engine needs Java, and {where}: install {JAVA}, or set JAVA_HOME to it")
-    with tempfile.TemporaryFile() as output:
+    address = {"SPARK_LOCAL_IP": LOOPBACK} if is_on_this_machine(settings["spark.master"]) else {}
+    with tempfile.TemporaryFile() as output, _environment(address):
         try:
+            configuration = SparkConf(loadDefaults=False).setAll(list(settings.items()))
             gateway = launch_gateway(configuration, {"stdout": output, "stderr": output})
         except PySparkException as error:
             output.seek(0)
             said = re.search(r".*(?:Error|Exception)\b.*", output.read().decode(errors="replace"))
             reason = said[0].strip() if said else "Java ended at once"
             raise NewwordsError(f"Spark did not start ({reason}): check --master, and that you have {JAVA}") from error
-    SparkContext._ensure_initialized(gateway=gateway)
+    try:
+        SparkContext._ensure_initialized(gateway=gateway)
+        yield
+    finally:
+        SparkContext._gateway = SparkContext._jvm = None
+        gateway.close()
+        gateway.proc.communicate()  # It ends, and removes its folders, when its input does.
 
 
 @contextmanager
