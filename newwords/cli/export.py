@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    from newwords.discovery.export import write_export
     from newwords.files.corpus import Corpus
     from newwords.files.decoding import STANDARD_STREAM
     from newwords.files.output import open_output
