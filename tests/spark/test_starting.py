@@ -1,8 +1,11 @@
 """The engine starts Spark itself, or says in one line why it cannot."""
 
 import os
+import subprocess
 import sys
+import time
 
+import psutil
 import pytest
 
 from newwords.discovery.discover import open_engine
@@ -26,8 +29,6 @@ def test_the_command_starts_spark_quietly_and_leaves_nothing(python, cli, comman
 
 
 def test_spark_listens_on_loopback_only(spark):
-    import psutil
-
     java = psutil.Process(spark.sparkContext._gateway.proc.pid)
     addresses = {socket.laddr.ip for socket in java.net_connections() if socket.status == psutil.CONN_LISTEN}
     assert {address.removeprefix("::ffff:") for address in addresses} == {"127.0.0.1"}
@@ -63,3 +64,15 @@ def test_another_master_than_the_running_one(spark):
 def test_listing_plugins_does_not_import_pyspark(python):
     listing = "import sys, newwords.plugins as p; print(p.find('engines', 'spark').target, 'pyspark' in sys.modules)"
     assert python("-c", listing).stdout.split() == ["newwords_plugins.spark.engine:SparkEngine", "False"]
+
+
+def test_an_interrupt_while_java_starts_leaves_no_process(command, tmp_path):
+    pytest.importorskip("pyspark")
+    arguments = [sys.executable, "-m", "newwords", *map(str, command)]
+    process = psutil.Popen(arguments, stderr=subprocess.PIPE, text=True, env=os.environ | {"TMPDIR": str(tmp_path)})
+    while not (java := process.children()) and process.poll() is None:
+        time.sleep(0.02)
+    process.terminate()
+    assert process.communicate()[1] == "newwords: interrupted\n"
+    assert [child.is_running() for child in java] == [False]
+    assert list(tmp_path.iterdir()) == []

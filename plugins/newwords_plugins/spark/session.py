@@ -8,9 +8,11 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from py4j.java_gateway import JavaGateway
 from py4j.protocol import Py4JJavaError
 from pyspark import SparkConf, SparkContext
 from pyspark.errors import PySparkException
@@ -91,27 +93,34 @@ def _start(settings: dict[str, str]) -> SparkContext:
 @contextmanager
 def _java(settings: dict[str, str]) -> Iterator[None]:
     """A JVM whose log is kept off the terminal. It is ended afterwards, or a later session would get our settings."""
+    # In a thread, because a launch that Ctrl-C cuts short leaves a JVM that never ends.
+    with ThreadPoolExecutor(1) as pool:
+        launching = pool.submit(_launched, settings)
+        try:
+            SparkContext._ensure_initialized(gateway=launching.result())
+            yield
+        finally:
+            if not launching.exception():
+                SparkContext._gateway = SparkContext._jvm = None
+                launching.result().close()
+                launching.result().proc.communicate()  # It ends, and removes its folders, when its input does.
+
+
+def _launched(settings: dict[str, str]) -> JavaGateway:
     home = os.environ.get("JAVA_HOME")
     if not shutil.which("java", path=Path(home, "bin") if home else None):
         where = f"JAVA_HOME ({home}) holds none" if home else "there is none on PATH"
         raise NewwordsError(f"the Spark engine needs Java, and {where}: install {JAVA}, or set JAVA_HOME to it")
+    configuration = SparkConf(loadDefaults=False).setAll(list(settings.items()))
     address = {"SPARK_LOCAL_IP": LOOPBACK} if is_on_this_machine(settings["spark.master"]) else {}
     with tempfile.TemporaryFile() as output, _environment(address):
         try:
-            configuration = SparkConf(loadDefaults=False).setAll(list(settings.items()))
-            gateway = launch_gateway(configuration, {"stdout": output, "stderr": output})
+            return launch_gateway(configuration, {"stdout": output, "stderr": output})
         except PySparkException as error:
             output.seek(0)
             said = re.search(r".*(?:Error|Exception)\b.*", output.read().decode(errors="replace"))
             reason = said[0].strip() if said else "Java ended at once"
             raise NewwordsError(f"Spark did not start ({reason}): check --master, and that you have {JAVA}") from error
-    try:
-        SparkContext._ensure_initialized(gateway=gateway)
-        yield
-    finally:
-        SparkContext._gateway = SparkContext._jvm = None
-        gateway.close()
-        gateway.proc.communicate()  # It ends, and removes its folders, when its input does.
 
 
 @contextmanager
