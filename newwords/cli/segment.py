@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _as_text(sentences: Iterable[list[str]]) -> Iterator[str]:
-    return (" ".join([word for word in words if not word.isspace()]) for words in sentences)
+    return (" ".join(" ".join(words).split()) for words in sentences)
 
 
 def _as_jsonl(sentences: Iterable[list[str]]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Rebuild the shipped model ``modern`` from the teacher's labels."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from newwords_training.segmented import Labelled, cuts_of_words
 
 # The teacher cuts a little too seldom on the dev sets.
 BIAS = 0.75
+GREETING = re.compile(r"(?<!\w)[你您]好(?![好像不多歹生])")
 SETTINGS = CrfSettings(usage_field=fields.SEEN, least_counts=(2, 2, 4), folds=14)
 
 
@@ -43,9 +45,17 @@ def base_tables(sources: Sources, work: Path) -> CrfTables:
     return untrained(with_verdicts(lexicon, work), clusters_of(sources, MODERN_TEXT, work / "modern-clusters.npy"))
 
 
+def with_greetings_whole(text: str, cuts: np.ndarray) -> tuple[str, np.ndarray]:
+    """The teacher's gold has no conversation, and it reads a greeting as a subject and its predicate."""
+    for greeting in GREETING.finditer(text):
+        cuts[greeting.start() + 1 : greeting.end()] = 0
+    return text, cuts
+
+
 def training_text(sources: Sources, work: Path) -> list[tuple[str, np.ndarray]]:
     gold = sources.gold("gcdt.train") + read_gold(LABELS / "modern-written.txt")
-    return [s for name in MODERN_TEXT for s in labelled(work, name, BIAS)] + [cuts_of_words(w) for w in gold * 2]
+    taught = [with_greetings_whole(*s) for name in MODERN_TEXT for s in labelled(work, name, BIAS)]
+    return taught + [cuts_of_words(w) for w in gold * 2]
 
 
 if __name__ == "__main__":

@@ -1,0 +1,38 @@
+import re
+
+import jieba
+import newwords
+from conftest import ROOT
+
+SAMPLE, GOLD = ROOT / "examples" / "corpus.txt", ROOT / "examples" / "gold.txt"
+
+
+def test_adapt_teaches_the_model_and_jieba(cli, tmp_path):
+    (tmp_path / "mine.txt").write_text("旧厂房\n", "utf-8")
+    folder = tmp_path / "field"
+    result = cli("adapt", SAMPLE, "-o", folder, "--words", tmp_path / "mine.txt", "--gold", GOLD)
+    assert re.search(r"\d+ of 35 lines", result.stdout) and "after:" in result.stdout
+    scores = re.findall(r"([\d.]+) before, ([\d.]+)", result.stdout)
+    assert len(scores) == 3 and all(float(after) > float(before) for before, after in scores)
+    assert {"饭搭子", "旧厂房"} <= set(newwords.load(folder).cut("带饭搭子去旧厂房"))
+    main, user = jieba.Tokenizer(str(folder / "jieba.dict")), jieba.Tokenizer()
+    main.tmp_dir = user.tmp_dir = str(tmp_path)
+    user.load_userdict(str(folder / "userdict.txt"))
+    assert "饭搭子" in main.lcut("带饭搭子去北京") and "饭搭子" in user.lcut("带饭搭子去北京")
+
+
+def test_adapting_again_keeps_the_users_files_and_edits(cli, tmp_path):
+    folder = tmp_path / "field"
+    newwords.adapt(SAMPLE, folder)
+    (folder / "notes.txt").write_text("mine")
+    assert cli("adapt", SAMPLE, "-o", folder).returncode == 0 and (folder / "notes.txt").read_text() == "mine"
+    with (folder / "words.tsv").open("a", encoding="utf-8") as words:
+        words.write("旧厂房\n")
+    assert "--force" in cli("adapt", SAMPLE, "-o", folder).stderr
+    assert "旧厂房" in (folder / "words.tsv").read_text("utf-8")
+
+
+def test_an_adapted_model_can_be_trained_further(cli, tmp_path):
+    newwords.adapt(SAMPLE, tmp_path / "field", words=["一片旧厂房"])
+    assert cli("train", "crf", GOLD, "--base", tmp_path / "field", "-o", tmp_path / "tuned").returncode == 0
+    assert "一片旧厂房" in newwords.load(tmp_path / "tuned").cut("这是一片旧厂房")
