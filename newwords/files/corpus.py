@@ -177,7 +177,7 @@ def _files(item: Any) -> list[Path]:
 def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
     visited.add(folder.resolve())
     for path in sorted(folder.iterdir()):
-        if path.name.startswith(SKIPPED):
+        if path.name.startswith(SKIPPED) or ".decisions.sqlite" in path.name:
             continue
         if path.is_file():
             yield path.absolute() if path == STANDARD_STREAM else path
