@@ -9,7 +9,7 @@ from newwords.compiled import kernel, step
 from newwords.errors import NewwordsError
 from newwords.segmenters import features
 from newwords.segmenters.crf import CrfTables
-from newwords.segmenters.decoder import CUT_HERE, SINGLE, marginals
+from newwords.segmenters.decoder import CUT_HERE, SINGLE
 from newwords.segmenters.dictionary import jieba_matches
 from newwords.segmenters.linear import lattice_of
 from newwords.segmenters.network import Network
@@ -19,16 +19,14 @@ from newwords.text.batch import Batch, not_text
 from newwords.text.units import BREAK, CUT, JOIN, stretch_end
 
 ACTIONS = LEAVE, INSERT, DELETE = range(3)
-LARGEST_LOGIT = 12
-GRADES = 2 * LARGEST_LOGIT + 1
 
 # The columns of a character's embedding rows. The last ones are features of the CRF's, for these of its templates.
-CHARACTER, PAIR, FIRST_TAGS, LOGIT_BEFORE, LOGIT_AFTER, FIRST_BORROWED = range(6)
+CHARACTER, PAIR, FIRST_TAGS, FIRST_BORROWED = range(4)
 BORROWED = (
     *(features.KMEANS, features.MATCHES, features.SHORT_MATCH, features.LONG_MATCH),
     *(features.OWN_USAGE, features.PATH_USAGE, features.PATH_TAG),
 )
-SIZES = (0, 0, 32, GRADES, GRADES, *(features.SIZES[template] for template in BORROWED))
+SIZES = (0, 0, 32, *(features.SIZES[template] for template in BORROWED))
 # Counted from the end of the n-grams' rows.
 FIRST_ROW = tuple(accumulate(SIZES[:-1], initial=0))
 
@@ -39,15 +37,6 @@ def action(was_cut: bool, is_cut: bool) -> int:
 
 
 @kernel
-def cut_logits(events: np.ndarray) -> np.ndarray:
-    logits = np.empty(len(events), np.float32)
-    for i in range(len(events)):
-        cut = min(max(events[i, CUT_HERE], np.float32(1e-6)), np.float32(1 - 1e-6))
-        logits[i] = min(max(np.log(cut / (np.float32(1) - cut)), -LARGEST_LOGIT), LARGEST_LOGIT)
-    return logits
-
-
-@kernel
 def settled(first: np.ndarray, gaps: np.ndarray) -> np.ndarray:
     """A first stage's cuts, mended where they break a unit or run over white space."""
     return (first | (gaps >= CUT)) & (gaps != JOIN)
@@ -55,7 +44,7 @@ def settled(first: np.ndarray, gaps: np.ndarray) -> np.ndarray:
 
 @kernel
 def input_rows(
-    ngram_rows: np.ndarray, crf_rows: np.ndarray, logits: np.ndarray, first: np.ndarray, gaps: np.ndarray, offset: int
+    ngram_rows: np.ndarray, crf_rows: np.ndarray, first: np.ndarray, gaps: np.ndarray, offset: int
 ) -> np.ndarray:
     """Each character's embedding rows. Those of features other than n-grams begin at `offset`."""
     rows = np.empty((len(ngram_rows), len(SIZES)), np.uint32)
@@ -65,9 +54,6 @@ def input_rows(
         tags = first[i] << 2 | first[i + 1] << 1 | (gaps[i + 1] == BREAK or first[i + 2])
         tags |= 24 if gaps[i] == BREAK else first[i - 1] << 3 | (gaps[i - 1] == BREAK or first[i - 2]) << 4
         rows[i, FIRST_TAGS] = offset + FIRST_ROW[FIRST_TAGS] + tags
-        for side in range(2):
-            grade = int(logits[i + side] + LARGEST_LOGIT + 0.5)
-            rows[i, LOGIT_BEFORE + side] = offset + FIRST_ROW[LOGIT_BEFORE + side] + grade
         for k, template in enumerate(BORROWED):
             value = crf_rows[i, template] - features.FIRST_ROW[template]
             rows[i, FIRST_BORROWED + k] = offset + FIRST_ROW[FIRST_BORROWED + k] + value
@@ -75,10 +61,8 @@ def input_rows(
 
 
 @kernel
-def action_lattice(
-    emissions: np.ndarray, transitions: np.ndarray, logits: np.ndarray, first: np.ndarray, gaps: np.ndarray
-) -> np.ndarray:
-    """The lattice of a chain of actions, in which each cut also scores its logit. Only two are legal at each gap."""
+def action_lattice(emissions: np.ndarray, transitions: np.ndarray, first: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+    """The lattice of a chain of actions. At each gap only two are legal: one leaves a cut there, and one does not."""
     lattice = np.zeros((len(gaps), 4), np.float32)
     start = 0
     while start < len(emissions):
@@ -88,44 +72,50 @@ def action_lattice(
             last_cut, last_join = action(first[i - 1], True), action(first[i - 1], False)
             neither, only_here = transitions[last_join, join], transitions[last_join, cut]
             only_last, both = transitions[last_cut, join], transitions[last_cut, cut]
-            lattice[i, CUT_HERE] = logits[i] + emissions[i, cut] - emissions[i, join] + only_here - neither
+            lattice[i, CUT_HERE] = emissions[i, cut] - emissions[i, join] + only_here - neither
             lattice[i - 1, CUT_HERE] += only_last - neither
             lattice[i - 1, SINGLE] = both - only_here - only_last + neither
         start = end
     return lattice
 
 
-def crf_evidence(tables: CrfTables, codes: np.ndarray, gaps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The CRF's feature rows for each character, and its logit of a cut at each gap."""
-    rows = tables.rows(codes, gaps)
-    return rows, cut_logits(marginals(lattice_of(rows, gaps, tables.weights), gaps))
+@kernel
+def blended(crf_lattice: np.ndarray, network_lattice: np.ndarray, share: float) -> np.ndarray:
+    return np.float32(1 - share) * crf_lattice + np.float32(share) * network_lattice
 
 
-def corrected_lattice(
-    network: Network, codes: np.ndarray, gaps: np.ndarray, first: np.ndarray, crf_rows: np.ndarray, logits: np.ndarray
+def network_lattice(
+    network: Network, codes: np.ndarray, gaps: np.ndarray, first: np.ndarray, crf_rows: np.ndarray
 ) -> np.ndarray:
     first = settled(first, gaps)
-    rows = input_rows(network.ngram_rows(codes, gaps), crf_rows, logits, first, gaps, network.first_other_row)
-    return action_lattice(network.emissions(rows, gaps), network.transitions, logits, first, gaps)
+    rows = input_rows(network.ngram_rows(codes, gaps), crf_rows, first, gaps, network.first_other_row)
+    return action_lattice(network.emissions(rows, gaps), network.transitions, first, gaps)
+
+
+def corrector_network(model: StoredModel) -> Network:
+    return Network.from_model(model, sum(SIZES), len(ACTIONS))
 
 
 class Corrector(Segmenter):
-    """The network's scores are added to a feature CRF's. Given no first stage, it corrects maximum matching."""
+    """The network's scores are averaged with a feature CRF's. Given no first stage, it corrects maximum matching."""
 
     corrects = True
 
     def __init__(self, model: StoredModel) -> None:
         super().__init__(model)
         self.tables = CrfTables.from_model(model)
-        self.network = Network.from_model(model, sum(SIZES), len(ACTIONS))
+        self.network = corrector_network(model)
+        #: The network's weight in the average, from 0 to 1.
+        self.share = float(model.manifest["network_share"])
 
     def lattice(self, codes: np.ndarray, gaps: np.ndarray, first: np.ndarray | None) -> np.ndarray:
         if first is None:
             first = jieba_matches(codes, gaps)
         elif first.shape != gaps.shape:
             raise NewwordsError(f"the first stage gave {len(first)} cuts for {len(gaps)} gaps: give one for each gap")
-        evidence = crf_evidence(self.tables, codes, gaps)
-        return corrected_lattice(self.network, codes, gaps, first.astype(np.bool_, copy=False), *evidence)
+        rows = self.tables.rows(codes, gaps)
+        corrections = network_lattice(self.network, codes, gaps, first.astype(np.bool_, copy=False), rows)
+        return blended(lattice_of(rows, gaps, self.tables.weights), corrections, self.share)
 
     def correct(self, words: Iterable[str]) -> list[str]:
         """Cut again the text that another segmenter cut into `words`."""

@@ -9,11 +9,9 @@ from newwords.segmenters.decoder import B, E, S, best_cuts
 from newwords.segmenters.network import Network
 from newwords.segmenters.user_words import UserWords
 from newwords.store import StoredModel
-from newwords.text.strings import Strings
 from newwords.text.units import CUT, JOIN
 from newwords.training import TrainingOptions
-from newwords_training.clusters import character_vectors, raw_lines
-from newwords_training.crf import frequent_ngrams
+from newwords_training.clusters import raw_lines
 from newwords_training.network import (
     ILLEGAL,
     NetworkLearner,
@@ -21,13 +19,14 @@ from newwords_training.network import (
     reachable_cuts,
     untrained_network,
     with_ngrams,
+    word2vec_vectors,
 )
 from newwords_training.segmented import Labelled, Sentence, score_segmenter
 from newwords_training.trainer import Task
 
+WIDTH, HIDDEN_SIZE = 96, 64
 SETTINGS = NetworkSettings(
-    width=96,
-    hidden_size=64,
+    least_counts=(1, 2),
     rate=1e-2,
     embedding_rate=2e-2,
     decay=0.88,
@@ -36,22 +35,12 @@ SETTINGS = NetworkSettings(
     dropout=0.3,
     caution=1e-6,
 )
-#: How often a character and a pair must occur in the gold text to get an embedding.
-LEAST_COUNTS = (1, 2)
-#: The root mean square of a vector's elements at the start.
-VECTOR_SIZE = 0.5
 OPENS, CLOSES = np.isin(TAGS, (B, S)), np.isin(TAGS, (E, S))
 
 
 def untrained_bilstm(lines: list[str], seed: int) -> Network:
     """With the word2vec vectors of the characters in `lines`."""
-    symbols, vectors = character_vectors(lines, SETTINGS.width, seed)
-    vectors = vectors - vectors.mean(0)
-    vectors *= VECTOR_SIZE / np.sqrt(np.square(vectors).mean(1, keepdims=True))
-    characters = Strings(symbols.astype(np.uint32), np.arange(len(symbols) + 1))
-    network = untrained_network(
-        characters, np.pad(vectors, [(1, 0), (0, 0)]), SETTINGS.hidden_size, len(TAGS), False, seed
-    )
+    network = untrained_network(*word2vec_vectors(lines, WIDTH, 0.5, seed), HIDDEN_SIZE, len(TAGS), False, seed)
     network.transitions[CLOSES[:, None] != OPENS] = ILLEGAL
     return network
 
@@ -60,7 +49,7 @@ class BiLstmLearner(NetworkLearner):
     def __init__(self, files: dict[str, bytes], base: Network, text: Labelled, dev: Labelled | None) -> None:
         """`files` are any others that the model is to keep."""
         self.files, self.dev, self.cuts = files, dev, reachable_cuts(text) > 0.5
-        network = with_ngrams(base, frequent_ngrams(text.batch.codes, LEAST_COUNTS))
+        network = with_ngrams(base, text.batch.codes, SETTINGS.least_counts)
         self.rows = network.ngram_rows(text.batch.codes, text.batch.gaps)
         super().__init__(network, [self.rows], text.batch.gaps, SETTINGS)
 
@@ -69,7 +58,7 @@ class BiLstmLearner(NetworkLearner):
         for at, cutting in ((places[..., None], OPENS), (places[..., None] + 1, CLOSES)):
             legal &= np.where(cutting, self.gaps[at] != JOIN, self.gaps[at] < CUT)
             right &= self.cuts[at] == cutting
-        return self.rows[places], ~legal * np.float32(ILLEGAL), right.astype(np.float32)
+        return self.rows[places], legal, right.astype(np.float32)
 
     def dev_score(self) -> float:
         assert self.dev

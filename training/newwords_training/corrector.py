@@ -1,41 +1,55 @@
-"""Training the corrector on gold text."""
+"""Training the corrector on gold text: first its CRF, then its network."""
 
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from newwords.files.gold import read_gold
 from newwords.segmenters import corrector, features
 from newwords.segmenters.choice import suitable_model
-from newwords.segmenters.corrector import ACTIONS, crf_evidence
+from newwords.segmenters.corrector import corrector_network
 from newwords.segmenters.network import Network
 from newwords.segmenters.segmenter import open_segmenter
-from newwords.segmenters.user_words import UserWords
 from newwords.store import StoredModel
+from newwords.text.strings import Strings
 from newwords.training import TrainingOptions
-from newwords_training import first_stages
+from newwords_training import crf, first_stages
+from newwords_training.checkpoint import Checkpoint
 from newwords_training.corrector_learner import (
     CorrectorLearner,
-    CorrectorSettings,
+    Exam,
     Lessons,
-    held_out_evidence,
+    held_out_rows,
+    hiding,
     stored_corrector,
-    tuned_tables,
     untrained_corrector,
 )
-from newwords_training.crf import starting_tables
 from newwords_training.first_stages import FirstStage, first_stage_named
-from newwords_training.segmented import Labelled, Sentence, cuts_of_words, score_segmenter
-from newwords_training.trainer import Outcome, Task
+from newwords_training.network import NetworkSettings
+from newwords_training.segmented import Labelled, Sentence, score_segmenter
+from newwords_training.trainer import Outcome, Task, run_epochs
 
-SETTINGS = CorrectorSettings()
-# Beside these, the default mixture has the output of the corrector's own CRF.
+WIDTH, HIDDEN_SIZE = 32, 32
+SETTINGS = NetworkSettings(
+    least_counts=(1, 2),
+    rate=5e-3,
+    embedding_rate=2e-2,
+    decay=0.8,
+    batch_characters=1024,
+    hiding=hiding(0.05, 0.4, 0, 0.1),
+    dropout=0.1,
+    caution=1e-6,
+)
+SHARE = 0.5
+CRF_EPOCHS = 8
 MIXTURE = ("characters", "dictionary", "jieba", "modern")
 
 
 def _starting_network(base: StoredModel | None, options: TrainingOptions) -> Network:
     if not base:
-        return untrained_corrector(SETTINGS.network, options.seed)
-    network = Network.from_model(base, sum(corrector.SIZES), len(ACTIONS))
+        return untrained_corrector(Strings.of([]), np.zeros((0, WIDTH), np.float32), HIDDEN_SIZE, options.seed)
+    network = corrector_network(base)
     if options.raw:  # The old clusters' embeddings mean nothing for the new ones.
         column = corrector.FIRST_BORROWED + corrector.BORROWED.index(features.KMEANS)
         network.embeddings[network.first_other_row + corrector.FIRST_ROW[column] :][: corrector.SIZES[column]] = 0
@@ -49,22 +63,18 @@ def _start(
     options: TrainingOptions,
     chosen: FirstStage | None = None,
 ) -> CorrectorLearner:
-    sentences = [cuts_of_words(words) for words in train]
-    text, start_from = Labelled.from_probabilities(sentences), starting_tables(base, options)
+    text, held = Labelled.from_words(train), Labelled.from_words(dev) if dev else None
     if chosen:
         # `cut` has no first stage but maximum matching, so that one is never left out.
         firsts = [*[chosen(text.batch)] * 3, first_stages.dictionary(text.batch)]
     else:
         firsts = [first_stage_named(name)(text.batch) for name in MIXTURE]
-    crf_rows, logits = held_out_evidence(start_from, sentences, text, SETTINGS, options.seed)
-    lessons = Lessons(text, crf_rows, logits, firsts if chosen else [*firsts, logits > 0])
-    tables, held = tuned_tables(start_from, sentences, SETTINGS, options.seed), None
-    if dev:
-        gold = Labelled.from_words(dev)
-        first = (chosen or first_stages.dictionary)(gold.batch)
-        held = Lessons(gold, *crf_evidence(tables, gold.batch.codes, gold.batch.gaps), [first])
-    files = tables.to_files() | (UserWords.from_files(base.files).to_files() if base else {})
-    return CorrectorLearner(files, _starting_network(base, options), lessons, held, SETTINGS)
+    linear = crf.TASK.start(train, [], base, options)
+    assert isinstance(linear, crf.CrfLearner)
+    run_epochs(linear, CRF_EPOCHS, None, options.seed, Checkpoint(None, "crf", ""))
+    exam = Exam(linear.trained(), held, (chosen or first_stages.dictionary)(held.batch)) if held else None
+    lessons = Lessons(text, held_out_rows(linear), firsts)
+    return CorrectorLearner(linear.model().files, _starting_network(base, options), lessons, exam, SETTINGS, SHARE)
 
 
 def _score_after(first_stage: FirstStage, model: StoredModel, sentences: list[Sentence]) -> float:
@@ -86,11 +96,12 @@ class CorrectorTask(Task[Sentence]):
         return Task.train(task, examples, dev, options)
 
     def _base(self, examples: list[Sentence], options: TrainingOptions) -> StoredModel | None:
-        """A CRF becomes a corrector whose network adds nothing, so that it too can be kept if training does no good."""
+        """A CRF gets the shipped network, with no say yet: it cuts as before, and is kept if training does no good."""
         base = super()._base(examples, options)
         if not base or base.manifest["kind"] == self.kind:
             return base
-        return replace(stored_corrector(base.files, _starting_network(None, options)), source=base.source)
+        network = corrector_network(StoredModel.read("corrector"))
+        return replace(stored_corrector(base.files, network, 0.0), source=base.source)
 
 
 TASK = CorrectorTask(

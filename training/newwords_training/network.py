@@ -11,6 +11,8 @@ from newwords.segmenters.network import Network
 from newwords.text.strings import Strings
 from newwords.text.units import BREAK, CUT, JOIN
 from newwords_training.checkpoint import State
+from newwords_training.clusters import character_vectors
+from newwords_training.crf import frequent_ngrams
 from newwords_training.segmented import Labelled
 
 with needs_extra("train", "training a network"):
@@ -25,8 +27,8 @@ ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
 
 @dataclass(frozen=True, kw_only=True)
 class NetworkSettings:
-    width: int
-    hidden_size: int
+    #: How often a character and a pair must occur to get an embedding.
+    least_counts: tuple[int, int]
     rate: float
     embedding_rate: float
     #: Each epoch's rates are this much of those before.
@@ -95,14 +97,24 @@ def quantised(embeddings: np.ndarray) -> tuple[np.ndarray, float]:
 def untrained_network(
     ngrams: Strings, embeddings: np.ndarray, hidden_size: int, tags: int, gru: bool, seed: int
 ) -> Network:
+    """`embeddings` are those after row 0."""
     with torch.random.fork_rng([]):
         torch.manual_seed(seed % 2**32)
         _, weights = Tagger(1, embeddings.shape[1], hidden_size, tags, gru).arrays()
-    return Network(ngrams, *quantised(embeddings), weights)
+    return Network(ngrams, *quantised(np.pad(embeddings, [(1, 0), (0, 0)])), weights)
 
 
-def with_ngrams(network: Network, ngrams: Strings) -> Network:
-    """The same function, with embeddings of zeros for those of `ngrams` that it lacks."""
+def word2vec_vectors(lines: list[str], width: int, size: float, seed: int) -> tuple[Strings, np.ndarray]:
+    """The commoner characters, and their vectors: centred, with elements whose root mean square is `size`."""
+    symbols, vectors = character_vectors(lines, width, seed)
+    vectors = vectors - vectors.mean(0)
+    vectors *= size / np.sqrt(np.square(vectors).mean(1, keepdims=True))
+    return Strings(symbols.astype(np.uint32), np.arange(len(symbols) + 1)), vectors
+
+
+def with_ngrams(network: Network, codes: np.ndarray, least_counts: tuple[int, int]) -> Network:
+    """The same function, with embeddings of zeros for the text's frequent n-grams that it lacks."""
+    ngrams = frequent_ngrams(codes, least_counts)
     listed = Lexicon(network.ngrams, np.zeros(len(network.ngrams), np.int64)).including(ngrams)[0].words
     places = np.full(len(listed) - len(network.ngrams), network.first_other_row)
     return replace(network, ngrams=listed, embeddings=np.insert(network.embeddings, places, 0, axis=0))
@@ -146,7 +158,7 @@ class NetworkLearner:
         self.optimiser = torch.optim.Adam(groups, fused=True)
 
     def lesson(self, places: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For the characters at `places`: embedding rows, scores to add to the emissions, and tag probabilities."""
+        """For the characters at `places`: their embedding rows, which tags are legal, and how likely each is."""
         raise NotImplementedError
 
     def train_epoch(self, epoch: int, random: np.random.Generator) -> None:
@@ -156,13 +168,13 @@ class NetworkLearner:
         with torch.random.fork_rng([self.device] if self.device.type == "cuda" else []):
             torch.manual_seed(int(random.integers(2**32)))
             for places in equal_batches(self.gaps, settings.batch_characters, random):
-                rows, given, targets = self.lesson(places, random)
+                rows, legal, targets = self.lesson(places, random)
                 rows = self.renumbered[rows] * (random.random(rows.shape, np.float32) >= settings.hiding)
-                self._step(*(torch.from_numpy(array).to(self.device) for array in (rows, given, targets)))
+                self._step(*(torch.from_numpy(array).to(self.device) for array in (rows, legal, targets)))
 
-    def _step(self, rows: torch.Tensor, given: torch.Tensor, targets: torch.Tensor) -> None:
+    def _step(self, rows: torch.Tensor, legal: torch.Tensor, targets: torch.Tensor) -> None:
         self.optimiser.zero_grad()
-        loss = self.tagger.loss(self.tagger(rows, self.settings.dropout) + given, targets)
+        loss = self.tagger.loss(self.tagger(rows, self.settings.dropout).masked_fill(~legal, ILLEGAL), targets)
         (loss / self.settings.batch_characters).backward()
         self.tagger.embeddings.weight.grad[0] = 0  # Row 0 stands for a feature that is absent.
         torch.nn.utils.clip_grad_norm_(self.trainable[1:], 1.0)
