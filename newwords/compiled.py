@@ -6,7 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
-from numba.core import event
+from llvmlite import ir
+from numba.core import cgutils, event
+from numba.extending import intrinsic
 
 from newwords.progress import log
 
@@ -42,3 +44,21 @@ def step(function: Callable[..., Any]) -> Callable[..., Any]:
     """A helper that only kernels call. It allocates nothing, so its arrays need no reference counting."""
     options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     return numba.njit(error_model="numpy", forceinline=True, **options)(function)
+
+
+@intrinsic
+def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    """In a kernel, ``prefetch(array, i)`` asks the processor to start loading ``array.flat[i]``, without waiting."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        flag = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
+        # For reading, into every level of cache, as data.
+        builder.call(
+            builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind),
+            [address, *map(flag, (0, 3, 1))],
+        )
+
+    return numba.void(array, index), generate

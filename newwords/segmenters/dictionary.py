@@ -10,7 +10,7 @@ from newwords.segmenters import decoder
 from newwords.segmenters.segmenter import Segmenter
 from newwords.segmenters.user_words import impose_forced, settled_by
 from newwords.text.characters import FOLD_MASK, character_table
-from newwords.text.trie import ABSENT, ROOT, VALUE, Trie, child
+from newwords.text.trie import ABSENT, ROOT, VALUE, Trie, anticipate, child
 from newwords.text.units import CUT, JOIN, unit_end, unit_gaps
 
 
@@ -36,9 +36,13 @@ def longest_matches(
 ) -> np.ndarray:
     """Cuts. Words of the `user` trie, which may be empty, can span white space: only `stops` end them."""
     cuts = np.zeros(len(gaps), np.bool_)
-    start = 0
+    start = fetched = 0
     while start < len(codes):
         cuts[start] = True
+        while fetched < min(start + 12, len(codes) - 2):
+            first, second = characters[codes[fetched]] & FOLD_MASK, characters[codes[fetched + 1]] & FOLD_MASK
+            anticipate(trie, first, second, characters[codes[fetched + 2]] & FOLD_MASK)
+            fetched += 1
         end = _longest(trie, codes, characters, gaps, gaps, start)
         if len(user):
             end = max(end, _longest(user, codes, characters, gaps, stops, start))

@@ -19,7 +19,7 @@ from newwords.lexicon.entries import (
 )
 from newwords.text.characters import CLASS_SHIFT, DIGIT, FOLD_MASK, character_table, encode
 from newwords.text.strings import Strings
-from newwords.text.trie import ABSENT, ROOT, VALUE, child, scatter
+from newwords.text.trie import ABSENT, ROOT, VALUE, anticipate, child, scatter
 from newwords.text.units import JOIN, stretch_end, unit_end
 
 EDGE = 10  # The symbol beyond either end of a stretch.
@@ -27,6 +27,7 @@ OUTSIDE = 13  # Its class.
 NUMERAL = 1 << 23  # Marks Chinese numerals, whose class stays Han so that the table still gives the same units.
 KMEANS_CLUSTERS, BROWN_CLASSES = 400, 200
 UNKNOWN_COST = 150
+LEAD = 8  # How many characters ahead of the walks their nodes are fetched.
 
 # Templates, by family. Those of the first family have a row for each n-gram that the model lists; the others have a
 # fixed number of rows, laid out in this order after row 0.
@@ -99,7 +100,12 @@ def _look_up(trie: np.ndarray, gaps: np.ndarray, start: int, size: int, work: np
     Character k of the stretch is row k + 1 of `work`.
     """
     work[size + 1, BEST_COST] = 0
+    for at in range(size, max(size - LEAD, -1), -1):
+        anticipate(trie, work[at, SYMBOL_AT], work[at + 1, SYMBOL_AT], work[at + 2, SYMBOL_AT])
     for at in range(size, -1, -1):
+        soon = at - LEAD
+        if soon >= 0:
+            anticipate(trie, work[soon, SYMBOL_AT], work[soon + 1, SYMBOL_AT], work[soon + 2, SYMBOL_AT])
         here = start + at - 1
         opens = at > 0 and gaps[here] != JOIN
         best_end = unit_end(gaps, here) - start + 1 if opens else at + 1

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from newwords.compiled import kernel, step
+from newwords.compiled import kernel, prefetch, step
 from newwords.text.strings import Strings, read_only
 from newwords.text.units import BREAK, JOIN
 
@@ -41,6 +41,15 @@ def child(table: np.ndarray, node: int, code: int) -> int:
     return slot if table[slot, KEY] != 0 else ABSENT
 
 
+@step
+def anticipate(table: np.ndarray, first: int, second: int, third: int) -> None:
+    """Start loading the nodes that a walk over these characters will probably visit. Walks wait mostly on memory."""
+    node = child(table, ROOT, first)
+    for code in (second, third):
+        node = scatter((node << 21 | code) + 1, len(table))
+        prefetch(table, 2 * node)
+
+
 @kernel
 def _most_new_nodes(codes: np.ndarray, offsets: np.ndarray) -> int:
     """Exact for sorted strings, and never too few."""
@@ -56,6 +65,9 @@ def _most_new_nodes(codes: np.ndarray, offsets: np.ndarray) -> int:
 @kernel
 def _locate(table: np.ndarray, codes: np.ndarray, offsets: np.ndarray, insert: bool, nodes: np.ndarray) -> None:
     for i in range(len(nodes)):
+        soon = offsets[min(i + 8, len(nodes))]
+        if soon + 2 < len(codes):
+            anticipate(table, np.int64(codes[soon]), np.int64(codes[soon + 1]), np.int64(codes[soon + 2]))
         node = ROOT
         for j in range(offsets[i], offsets[i + 1]):
             code = np.int64(codes[j])
@@ -75,6 +87,8 @@ def _locate(table: np.ndarray, codes: np.ndarray, offsets: np.ndarray, insert: b
 def _matches(table: np.ndarray, codes: np.ndarray, gaps: np.ndarray, found: np.ndarray) -> int:
     count = 0
     for start in range(len(codes)):
+        if start + 10 < len(codes):
+            anticipate(table, np.int64(codes[start + 8]), np.int64(codes[start + 9]), np.int64(codes[start + 10]))
         node, end = ROOT, start
         while gaps[start] != JOIN and end < len(codes):
             node = child(table, node, np.int64(codes[end]))
