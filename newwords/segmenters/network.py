@@ -33,7 +33,7 @@ def _aligned(size: int) -> np.ndarray:
 
 
 @step
-def _tanh(x: float) -> float:
+def _tanh(x: np.float32) -> np.float32:
     """Lambert's continued fraction, within 1e-4. Unlike the library's function it can be vectorised."""
     x = min(max(x, np.float32(-4.97)), np.float32(4.97))
     square = x * x
@@ -43,7 +43,7 @@ def _tanh(x: float) -> float:
 
 
 @step
-def _sigmoid(x: float) -> float:
+def _sigmoid(x: np.float32) -> np.float32:
     return HALF + HALF * _tanh(HALF * x)
 
 

@@ -35,13 +35,16 @@ SETTINGS = NetworkSettings(
     least_counts=(1, 2),
     rate=5e-3,
     embedding_rate=2e-2,
-    decay=0.8,
+    decay=0.75,
     batch_characters=1024,
     hiding=hiding(0.05, 0.4, 0, 0.1),
     dropout=0.1,
     caution=1e-6,
 )
-SHARE = 0.5
+#: The network's weight in its average with the CRF.
+SHARE = 0.45
+# Only the network sees the first stage, so after one that knows more than the CRF it deserves a larger share.
+SHARES_TO_TRY = (SHARE, 0.7, 1.0)
 CRF_EPOCHS = 8
 MIXTURE = ("characters", "dictionary", "jieba", "modern")
 
@@ -74,7 +77,8 @@ def _start(
     run_epochs(linear, CRF_EPOCHS, None, options.seed, Checkpoint(None, "crf", ""))
     exam = Exam(linear.trained(), held, (chosen or first_stages.dictionary)(held.batch)) if held else None
     lessons = Lessons(text, held_out_rows(linear), firsts)
-    return CorrectorLearner(linear.model().files, _starting_network(base, options), lessons, exam, SETTINGS, SHARE)
+    shares = SHARES_TO_TRY if chosen else [SHARE]
+    return CorrectorLearner(linear.model().files, _starting_network(base, options), lessons, exam, SETTINGS, shares)
 
 
 def _score_after(first_stage: FirstStage, model: StoredModel, sentences: list[Sentence]) -> float:
@@ -92,7 +96,8 @@ class CorrectorTask(Task[Sentence]):
         if not options.first_stage:
             return super().train(examples, dev, options)
         chosen = first_stage_named(options.first_stage, options.encoding)
-        task = replace(self, start=partial(_start, chosen=chosen), score=partial(_score_after, chosen))
+        # The share is chosen on the held-out examples, so they stay held out.
+        task = replace(self, start=partial(_start, chosen=chosen), score=partial(_score_after, chosen), refit=False)
         return Task.train(task, examples, dev, options)
 
     def _base(self, examples: list[Sentence], options: TrainingOptions) -> StoredModel | None:
@@ -110,7 +115,7 @@ TASK = CorrectorTask(
     start=_start,
     score=score_segmenter,
     default_base=_default_base,
-    epochs=10,
+    epochs=8,
     patience=3,
     base_kinds=("crf",),
     refit=True,

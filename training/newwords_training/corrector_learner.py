@@ -83,9 +83,10 @@ class CorrectorLearner(NetworkLearner):
         train: Lessons,
         dev: Exam | None,
         settings: NetworkSettings,
-        share: float,
+        shares: Sequence[float],
     ) -> None:
-        self.files, self.dev, self.share, self.cuts = files, dev, share, reachable_cuts(train.text)
+        """The network gets the first of `shares`, unless another scores better on `dev`."""
+        self.files, self.dev, self.shares, self.cuts = files, dev, shares, reachable_cuts(train.text)
         codes, gaps = train.text.batch.codes, train.text.batch.gaps
         network = with_ngrams(base, codes, settings.least_counts)
         self.firsts = np.array([settled(first, gaps) for first in train.firsts])
@@ -94,7 +95,8 @@ class CorrectorLearner(NetworkLearner):
             self.rows = input_rows(ngram_rows, train.crf_rows, first, gaps, network.first_other_row)
             first_tags.append(self.rows[:, corrector.FIRST_TAGS].copy())
         self.first_tags = np.array(first_tags)
-        super().__init__(network, [self.rows, self.first_tags], gaps, settings)
+        every_tag = network.first_other_row + np.arange(corrector.SIZES[corrector.FIRST_TAGS])
+        super().__init__(network, [self.rows, every_tag], gaps, settings)
 
     def lesson(self, places: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         stages = random.integers(len(self.firsts), size=places.shape[1])
@@ -107,7 +109,9 @@ class CorrectorLearner(NetworkLearner):
 
     def dev_score(self) -> float:
         assert self.dev
-        return self.dev.scores(self.trained(), [self.share])[0]
+        return max(self.dev.scores(self.trained(), self.shares))
 
     def model(self) -> StoredModel:
-        return stored_corrector(self.files, self.trained(), self.share)
+        network = self.trained()
+        best = int(np.argmax(self.dev.scores(network, self.shares))) if self.dev else 0
+        return stored_corrector(self.files, network, self.shares[best])

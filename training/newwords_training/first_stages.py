@@ -1,7 +1,6 @@
 """The segmenters that a corrector learns to correct."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -49,7 +48,7 @@ def jieba_stage() -> FirstStage:
     tokenizer = jieba.Tokenizer()
     tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
     tokenizer.initialized = True
-    return cutting_with(cache(tokenizer.lcut))
+    return cutting_with(tokenizer.cut)
 
 
 def recorded(sentences: Iterable[list[str]], source: str) -> FirstStage:

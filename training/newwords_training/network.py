@@ -123,11 +123,12 @@ def with_ngrams(network: Network, codes: np.ndarray, least_counts: tuple[int, in
 def equal_batches(gaps: np.ndarray, characters: int, random: np.random.Generator) -> Iterator[np.ndarray]:
     """Positions, as (length, batch). Stretches of like length are cropped to the shortest, so nothing is padded."""
     breaks = np.flatnonzero(gaps == BREAK)
+    # Time and memory grow with a batch's length, so a long stretch is learned in pieces.
     long = np.flatnonzero(np.diff(breaks) > LONGEST_PIECE)
-    edges = np.unique(np.concatenate([breaks, *(np.arange(*breaks[i : i + 2], LONGEST_PIECE) for i in long)]))
+    edges = np.unique(np.concatenate([breaks, *(np.arange(breaks[i], breaks[i + 1], LONGEST_PIECE) for i in long)]))
     order = np.lexsort((random.random(len(edges) - 1), np.diff(edges)))
     starts, lengths = edges[order], np.diff(edges)[order]
-    first, batches = np.searchsorted(lengths, 2), []
+    first, batches = np.searchsorted(lengths, 2), []  # One character alone has no gap to learn from.
     while first < len(lengths):
         last = min(first + max(characters // lengths[first], 1), np.searchsorted(lengths, 2 * lengths[first]))
         batches.append(slice(first, last))
@@ -146,14 +147,14 @@ class NetworkLearner:
         """`used` holds every embedding row that `lesson` can give. Only those are worked on."""
         self.start_from, self.gaps, self.settings = start_from, gaps, settings
         occurs = np.zeros(len(start_from.embeddings), np.bool_)
-        for rows in (0, *used):
+        occurs[0] = True
+        for rows in used:
             occurs[rows] = True
         self.used, self.renumbered = np.flatnonzero(occurs), np.cumsum(occurs) - 1
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.tagger = Tagger.of(start_from, self.used).to(self.device)
-        embeddings, *others = self.trainable = [
-            weights for weights in self.tagger.parameters() if weights.requires_grad
-        ]
+        self.trainable = [weights for weights in self.tagger.parameters() if weights.requires_grad]
+        embeddings, *others = self.trainable
         groups = [{"params": [embeddings], "eps": settings.caution}, {"params": others}]
         self.optimiser = torch.optim.Adam(groups, fused=True)
 
