@@ -15,17 +15,23 @@ from newwords.text.batch import Batch
 from newwords.text.strings import Strings
 
 SAMPLE_CHARACTERS = 2_000_000
+LIKELY = 0.5
+
+
+def _is_trusted(word: Word) -> bool:
+    """Accepted, or likelier than not. A ranking that a model took part in knows more than that model's cuts do."""
+    return word.accepted or ("probability" in word.evidence and LIKELY < word.score <= 1)
 
 
 class Reference:
-    """A model's cuts, in which an accepted word stands unless it would break one of jieba's own words."""
+    """A model's cuts, in which a trusted word stands unless it would break one of jieba's own words."""
 
     def __init__(self, model: Segmenter, words: Sequence[Word]) -> None:
         self._model = self._taught = model
         self._listed = {word.word for word in words}
-        if accepted := [word for word in words if word.accepted and "\n" not in word.word]:
+        if trusted := [word for word in words if _is_trusted(word) and "\n" not in word.word]:
             self._taught = copy.copy(model)
-            self._taught.add_words(accepted)
+            self._taught.add_words(trusted)
 
     def cut(self, texts: Iterable[str]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """For each text, its code points with a line break after them, and whether to cut at each gap."""

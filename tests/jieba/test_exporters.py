@@ -93,6 +93,14 @@ def test_a_harmful_word_is_left_out_unless_accepted(exported, loaded, format):
     assert loaded(text, format).lcut("我在", HMM=False) == ["我在"] and "我在" not in notes
 
 
+def test_a_likely_word_outweighs_the_models_cuts(exported):
+    def found(score, evidence):
+        return exported([Word("我在", score, 2, evidence=evidence)], ["我在看书", "我在做饭"])[0]
+
+    assert found(0.9, {"probability": 0.3}).startswith("我在 ")
+    assert found(0.4, {"probability": 0.3}) == found(0.9, {"cohesion": 3.0}) == ""
+
+
 def test_a_new_word_does_not_cross_old_ones(exported, loaded):
     tokenizer = loaded(exported(["内卷"], ["国内卷烟销量下降", "大家都在内卷", "行业内卷严重"])[0])
     assert tokenizer.lcut("国内卷烟销量下降") == ["国内", "卷烟", "销量", "下降"]
