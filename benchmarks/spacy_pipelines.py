@@ -33,15 +33,9 @@ def _consume(nlp: Language, texts: list[str]) -> None:
     deque(nlp.pipe(texts), maxlen=0)
 
 
-def contenders() -> dict[str, Callable[[list[str]], object]]:
-    """zh_core_web_sm must be installed, or be at the path in NEWWORDS_ZH_MODEL."""
-    pipelines = {
-        "zh_core_web_sm tokenizer": _stock_tokenizer(),
-        "spaCy jieba mode": _blank(JIEBA),
-        "spaCy jieba mode + newword_corrector": _blank(JIEBA, "newword_corrector"),
-        "newwords tokenizer": _blank(OURS),
-        "newwords tokenizer + newword_corrector": _blank(OURS, "newword_corrector"),
-        "newwords tokenizer + newword_annotator": _blank(OURS, "newword_annotator"),
-        "newwords tokenizer + irrelevant_phrase_tagger": _blank(OURS, "irrelevant_phrase_tagger"),
-    }
-    return {name: partial(_consume, nlp) for name, nlp in pipelines.items()}
+def contender(name: str) -> Callable[[list[str]], None]:
+    """A tokenizer, then any components, joined by " + ". zh_core_web_sm is installed, or at NEWWORDS_ZH_MODEL."""
+    tokenizer, *components = name.split(" + ")
+    if tokenizer == "zh_core_web_sm tokenizer":
+        return partial(_consume, _stock_tokenizer())
+    return partial(_consume, _blank({"jieba mode": JIEBA, "our tokenizer": OURS}[tokenizer], *components))
