@@ -28,9 +28,9 @@ from newwords_training.usage import Usage
 
 @dataclass(frozen=True, kw_only=True)
 class CrfSettings:
-    rate: float = 0.1
+    rate: float = 0.12
     decay: float = 0.9
-    caution: float = 1.0
+    caution: float = 2.0
     #: The chance that a character's n-grams are hidden, which makes the model lean on what carries over to new words.
     dropout: float = 0.3
     #: How often a unigram, a bigram and a trigram must occur to get weights of its own.
@@ -147,7 +147,7 @@ TASK: Task[Sentence] = Task(
     start=_start,
     score=score_segmenter,
     default_base=lambda sentences: suitable_model(["".join(words) for words in sentences]),
-    epochs=12,
+    epochs=10,
     patience=4,
     refit=True,
 )

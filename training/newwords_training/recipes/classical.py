@@ -16,7 +16,7 @@ from newwords_training.segmented import cuts_of_words
 
 BIAS = 0.0
 LONGEST_WORD = 5
-SETTINGS = CrfSettings(usage_field=fields.SEEN, least_counts=(2, 2, 4), folds=14)
+SETTINGS = CrfSettings(usage_field=fields.SEEN, least_counts=(2, 2, 4), folds=14, dropout=0.4)
 
 
 def base_tables(sources: Sources, work: Path) -> CrfTables:

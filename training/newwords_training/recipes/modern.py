@@ -20,7 +20,7 @@ from newwords_training.segmented import Labelled, cuts_of_words
 # The teacher cuts a little too seldom on the dev sets.
 BIAS = 0.75
 GREETING = re.compile(r"(?<!\w)[你您]好(?![好像不多歹生])")
-SETTINGS = CrfSettings(usage_field=fields.SEEN, least_counts=(2, 2, 4), folds=14)
+SETTINGS = CrfSettings(usage_field=fields.SEEN, least_counts=(2, 2, 4), folds=14, rate=0.08, caution=1.0, dropout=0.2)
 
 
 def with_verdicts(lexicon: Lexicon, work: Path) -> Lexicon:

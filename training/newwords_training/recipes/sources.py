@@ -14,7 +14,7 @@ from newwords.text.characters import fold
 LABELS = Path(__file__).with_name("labels")
 SENTENCE = re.compile(r"[^。！？\n]{1,120}[。！？]*[”」]?")
 HAN_WORD = re.compile(r"[\u3400-\u9fff]{2,9}")
-# How many characters of each raw file the teacher labels.
+# How many characters of each raw file are chosen for the teacher to label.
 MODERN_TEXT = {
     "hongloumeng": 650_000,
     "wiki-simplified": 550_000,
