@@ -79,11 +79,13 @@ def rows_of(table):
 def test_many_partitions_sent_in_many_instalments_count_the_same(small_tasks, monkeypatch, corpora):
     monkeypatch.setattr("newwords_plugins.spark.shuffle.IDEAL_PARTITION", 1 << 14)
     monkeypatch.setattr("newwords_plugins.spark.shuffle.PIECE_ROOM", 1)
+    monkeypatch.setattr("newwords_plugins.spark.engine.DELIVERY_BYTES", 1 << 17)
     texts = corpora[0].read_text("utf-8").splitlines() * 8
     with LocalEngine(texts, DiscoveryOptions()) as local, open_engine(texts, ON_SPARK) as engine:
         counter = NgramCounter(Vocabulary.of(local, 20), 20, 4)
         tables = engine.run(counter)
         assert len(tables) > 100
+        assert sum(table.nbytes for table in tables) > 4 << 17
         assert rows_of(Table.concatenate(tables, list(tables[0].columns))) == rows_of(counter.run(local))
 
 
@@ -122,6 +124,14 @@ def test_a_job_that_executors_cannot_import_runs_and_its_error_is_one_line(spark
         assert rows_of(Lines().run(engine)) == [("乙", 1), ("甲", 2)]
     with open_engine(["坏"], ON_SPARK) as engine, pytest.raises(NewwordsError, match=r"^这一行不行: mend it$"):
         Lines().run(engine)
+
+
+def test_a_fault_in_a_job_keeps_its_traceback(spark):
+    with (
+        open_engine(["甲"], ON_SPARK) as engine,
+        pytest.raises(RuntimeError, match=r"in spans\n.*\n.*NotImplementedError"),
+    ):
+        StringTally().run(engine)
 
 
 def test_results_beyond_the_memory_limit_are_refused_and_nothing_stays_behind(spark, corpora):

@@ -14,7 +14,7 @@ from newwords.files.batches import BATCH_SIZE
 from newwords.files.corpus import BYTES_PER_CHARACTER, Corpus
 from newwords.progress import log
 from newwords_plugins.spark.failures import plain_failures
-from newwords_plugins.spark.tasks import compute, task_count
+from newwords_plugins.spark.tasks import compute, dealt_out, task_count
 
 #: The text is dealt out again if a task has this many times its share, or there are this many times too many tasks.
 UNEVEN = 2
@@ -39,9 +39,7 @@ class SparkCorpus(Corpus):
             size = sum(sizes)
             tasks = task_count(self.context, size)
             if max(sizes, default=0) * tasks >= UNEVEN * size > 0 or not sizes:
-                # pyspark's own `repartition` goes through Python, and deals ten batches at a time.
-                dealt: RDD = RDD(text._jrdd.repartition(tasks), self.context, text._jrdd_deserializer)
-                uneven, text = text, self._kept(dealt, "dealing out the text")
+                uneven, text = text, self._kept(dealt_out(text, tasks), "dealing out the text")
                 uneven.unpersist()
             elif len(sizes) > UNEVEN * tasks:
                 text = text.coalesce(tasks)

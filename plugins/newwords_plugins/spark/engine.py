@@ -15,7 +15,10 @@ with needs_extra("spark", "the Spark engine"):
 from newwords_plugins.spark.failures import plain_failures
 from newwords_plugins.spark.shuffle import partition_count, reduced
 from newwords_plugins.spark.sources import open_corpus
-from newwords_plugins.spark.tasks import broadcast, compute
+from newwords_plugins.spark.tasks import broadcast, compute, dealt_out
+
+#: The driver's JVM holds several copies of all that one task hands over.
+DELIVERY_BYTES = 16 << 20
 
 
 class SparkEngine:
@@ -37,12 +40,16 @@ class SparkEngine:
 
     def run(self, job: Job) -> list[Table]:
         text, size = self._corpus.spread()
-        with ExitStack() as cleanup, plain_failures():
+        partitions = partition_count(int(size * job.expansion), text.getNumPartitions())
+        with plain_failures(), ExitStack() as cleanup:
             sent = broadcast(text.context, job)
             cleanup.callback(sent.destroy)
-            tables = reduced(sent, text, partition_count(int(size * job.expansion), text.getNumPartitions()))
+            tables = reduced(sent, text, partitions, table_bytes := text.context.accumulator(0))
             # Otherwise each pass's shuffle would stay on disk until the JVM happened to collect its garbage.
             cleanup.callback(tables.cleanShuffleDependencies)
             cleanup.callback(tables.unpersist)
             compute(tables, job.label)
-            return collected(tables.toLocalIterator(prefetchPartitions=True), self.result_room)
+            if (deliveries := table_bytes.value // DELIVERY_BYTES) > tables.getNumPartitions():
+                tables = dealt_out(tables, deliveries)
+                cleanup.callback(tables.cleanShuffleDependencies)
+            return collected(tables.toLocalIterator(), self.result_room)

@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from pyspark import RDD, Broadcast
+from pyspark import RDD, Accumulator, Broadcast
 from pyspark.serializers import NoOpSerializer
 
 from newwords.counting.engine import Job, Piece, joined
@@ -19,7 +19,7 @@ PIECE_ROOM = 64 << 20
 #: Larger than the local engine's: each map task sends a record to each partition, so their number must stay low.
 LARGEST_PARTITION = 32 << 20
 #: A batch is cut into a piece for each partition, so the more there are, the more batches are mapped as one.
-CHARACTERS_PER_PIECE, LONGEST_BATCH = 256, 1 << 21
+CHARACTERS_PER_PIECE, LONGEST_BATCH = 256, 1 << 20
 KEY_BYTES = 8
 
 
@@ -33,7 +33,7 @@ def mapped(job: Job, batches: Iterable[str], partitions: int, room: int) -> Iter
     """The pieces of `batches`, joined by partition whenever they fill `room` bytes."""
     pieces: dict[int, list[Piece]] = defaultdict(list)
     size = 0
-    for batch in _merged(batches, min(partitions * CHARACTERS_PER_PIECE, LONGEST_BATCH)):
+    for batch in batches:
         for partition, piece in job.map(batch, partitions):
             pieces[partition].append(piece)
             for array in piece:
@@ -61,18 +61,20 @@ def _emptied(pieces: dict[int, list[Piece]]) -> Iterator[tuple[int, Piece]]:
         yield partition, joined(waiting)
 
 
-def reduced(job: Broadcast, text: RDD, partitions: int) -> RDD:
-    """The job's table for each partition that got a piece."""
-    room = PIECE_ROOM
+def reduced(job: Broadcast, text: RDD, partitions: int, table_bytes: Accumulator) -> RDD:
+    """The job's table for each partition that got a piece. Their sizes are added to `table_bytes`."""
+    room, batch_size = PIECE_ROOM, min(partitions * CHARACTERS_PER_PIECE, LONGEST_BATCH)
 
     def send(batches: Iterable[str]) -> Iterator[bytes]:
-        for partition, piece in mapped(job.value, batches, partitions, room):
+        for partition, piece in mapped(job.value, _merged(batches, batch_size), partitions, room):
             yield partition.to_bytes(KEY_BYTES)
             yield pickle.dumps((partition, piece), pickle.HIGHEST_PROTOCOL)
 
     def receive(records: Iterable[bytes]) -> Iterator[Table]:
         for _, group in groupby(map(pickle.loads, records), itemgetter(0)):
-            yield job.value.reduce(joined([piece for _, piece in group]))
+            table = job.value.reduce(joined([piece for _, piece in group]))
+            table_bytes.add(table.nbytes)
+            yield table
 
     return _sorted_by_key(text.mapPartitions(send)).mapPartitions(receive)
 

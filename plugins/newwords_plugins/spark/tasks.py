@@ -35,6 +35,11 @@ def broadcast(context: SparkContext, value: object) -> Broadcast:
     return context.broadcast(_Pickled(cloudpickle.dumps(value)))
 
 
+def dealt_out(rdd: RDD, tasks: int) -> RDD:
+    """pyspark's own `repartition` goes through Python, and deals ten items at a time however large they are."""
+    return RDD(rdd._jrdd.repartition(tasks), rdd.context, rdd._jrdd_deserializer)
+
+
 def compute(rdd: RDD, label: str) -> None:
     """Compute `rdd` on to the executors' disks, showing progress. The caller must unpersist it."""
     with plain_failures():
