@@ -8,9 +8,8 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from spacy.language import Language
-
 import spacy
+from spacy.language import Language
 
 OURS = {"@tokenizers": "newwords.Tokenizer.v1"}
 JIEBA = {"segmenter": "jieba"}

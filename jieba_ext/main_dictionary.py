@@ -15,8 +15,8 @@ from newwords.discovery.word import Word
 from newwords.files.batches import batched
 from newwords.files.corpus import Corpus
 from newwords.lexicon.jieba_words import jieba_words
+from newwords.lexicon.junk import NUMERAL
 from newwords.progress import track
-from newwords.segmenters.unknown_words import NUMERAL
 from newwords.text.strings import Strings
 from newwords.text.trie import Trie
 
@@ -30,7 +30,7 @@ SPLIT = "jieba has it, but the model cuts this corpus otherwise; accept a word t
 
 def export_main_dictionary(export: Export, stream: TextIO) -> list[str]:
     listed, left_out = usable_words(export.words)
-    reference, lines = Reference(export.model(), export.words), export.corpus.sample(SAMPLE_CHARACTERS)
+    reference, lines = Reference(export), export.corpus.sample(SAMPLE_CHARACTERS)
     unlisted = reference.unlisted_words(lines)
     own = completed(listed + [Word(w.word, tag="m") if NUMERAL.fullmatch(w.word) else w for w in unlisted])
     stock = jieba_words()

@@ -2,15 +2,15 @@
 
 import copy
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import numpy as np
 
 from jieba_ext.entries import usable_words
+from newwords.discovery.export import Export
 from newwords.discovery.word import Word
 from newwords.lexicon.jieba_words import jieba_words
-from newwords.segmenters.segmenter import Segmenter
 from newwords.text.batch import Batch
 from newwords.text.strings import Strings
 
@@ -26,10 +26,10 @@ def _is_trusted(word: Word) -> bool:
 class Reference:
     """A model's cuts, in which a trusted word stands unless it would break one of jieba's own words."""
 
-    def __init__(self, model: Segmenter, words: Sequence[Word]) -> None:
-        self._model = self._taught = model
-        self._listed = {word.word for word in words}
-        if trusted := [word for word in words if _is_trusted(word) and "\n" not in word.word]:
+    def __init__(self, export: Export) -> None:
+        self._model = self._taught = model = export.model()
+        self._settled = {word.word for word in export.words} | set(export.rejected)
+        if trusted := [word for word in export.words if _is_trusted(word) and "\n" not in word.word]:
             self._taught = copy.copy(model)
             self._taught.add_words(trusted)
 
@@ -43,9 +43,9 @@ class Reference:
             yield batch.codes, cuts
 
     def unlisted_words(self, lines: Iterable[str]) -> list[Word]:
-        """The model's tokens that could be entries, and that neither jieba nor the list has; the commonest first."""
+        """The model's tokens that could be entries, that jieba lacks, and neither listed nor rejected; the commonest first."""
         counts = Counter(chain.from_iterable(self._taught.cut_many(lines)))
-        tokens = sorted(counts.keys() - self._listed, key=lambda token: (-counts[token], token))
+        tokens = sorted(counts.keys() - self._settled, key=lambda token: (-counts[token], token))
         lacking = np.flatnonzero(jieba_words().frequency_of(Strings.of(tokens)) == 0)
         return usable_words(Word(tokens[i], count=counts[tokens[i]]) for i in lacking.tolist())[0]
 

@@ -55,7 +55,7 @@ def export_user_dictionary(export: Export, stream: TextIO) -> list[str]:
 
 def user_dictionary(export: Export) -> UserDictionary:
     listed, left_out = usable_words(export.words)
-    reference = Reference(export.model(), export.words)
+    reference = Reference(export)
     traditional = _traditional_spellings(export.corpus, reference)
     candidates = completed(listed) + traditional
     stock, words = jieba_words(), spellings(candidates)

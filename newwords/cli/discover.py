@@ -73,11 +73,11 @@ def write_terminal_table(words: Sequence[Word], stream: TextIO) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from newwords.discovery.discover import listed_words, open_engine
-    from newwords.discovery.export import write_export
+    from newwords.discovery.export import Export, write_export
     from newwords.discovery.mining import Search
     from newwords.files.corpus import Corpus
     from newwords.files.output import open_output
-    from newwords.review.decisions import apply_decisions, find_decisions
+    from newwords.review.decisions import apply_decisions, find_decisions, rejected_words
 
     options, format = discovery_options(arguments), arguments.format or "tsv"
     plugins.find("exporters", format)
@@ -92,6 +92,8 @@ def run(arguments: argparse.Namespace) -> None:
             if not arguments.output and not arguments.format and sys.stdout.isatty():
                 write_terminal_table(words, stream)
             else:
-                write_export(words, engine.corpus, lambda: search.model, format, stream)
+                write_export(
+                    Export(words, engine.corpus, lambda: search.model, rejected_words(decisions)), format, stream
+                )
     if words:
         log.info("Found %s new %s.", f"{len(words):,}", "terms" if options.unit == "token" else "words")

@@ -21,12 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from newwords.discovery.export import write_export
+    from newwords.discovery.export import Export, write_export
     from newwords.files.corpus import Corpus
     from newwords.files.decoding import STANDARD_STREAM
     from newwords.files.output import open_output
     from newwords.files.wordlist import read_words
-    from newwords.review.decisions import apply_decisions, find_decisions
+    from newwords.review.decisions import apply_decisions, find_decisions, rejected_words
     from newwords.segmenters.choice import model_for
 
     plugins.find("exporters", options.format)
@@ -37,4 +37,5 @@ def run(options: argparse.Namespace) -> None:
     with Corpus(options.inputs, column=options.column, encoding=options.encoding) as corpus:
         inputs = [*corpus.paths, options.words, *filter(None, [decisions])]
         with open_output(options.output, inputs=inputs, guarded=True, force=options.force) as stream:
-            write_export(words, corpus, lambda: model_for(options.model, corpus), options.format, stream)
+            export = Export(words, corpus, lambda: model_for(options.model, corpus), rejected_words(decisions))
+            write_export(export, options.format, stream)

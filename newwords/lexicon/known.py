@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from newwords.lexicon.jieba_words import jieba_words
+from newwords.lexicon.junk import is_junk
 from newwords.text.characters import decode, encode
 from newwords.text.strings import Strings
 
@@ -34,3 +35,10 @@ def is_known(words: Sequence[str] | Strings) -> np.ndarray:
     rest = np.flatnonzero(~known)
     known[rest] = jieba_words().frequency_of(simplified(words[rest])) > 0
     return known
+
+
+def is_new(words: Strings) -> np.ndarray:
+    """Whether each is worth listing: not junk, and not known in any spelling. Folding also knows 隨著 and 牠們."""
+    new = ~is_junk(words) & (jieba_words().frequency_of(words.folded()) == 0)
+    new[new] = ~is_known(words[new])
+    return new

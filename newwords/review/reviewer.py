@@ -16,7 +16,7 @@ from newwords.lexicon.stock_jieba import stock_tokenizer
 from newwords.review.candidates import WatchedList
 from newwords.review.concordance import Concordance, Occurrences
 from newwords.review.cuts import Cut, cuts_of
-from newwords.review.decisions import ACCEPTED, CORRECTED, Decision, decided, read_decisions
+from newwords.review.decisions import ACCEPTED, CORRECTED, Decision, decided, read_decisions, rejected_words
 from newwords.review.journal import Journal, Step
 from newwords.segmenters.choice import model_for
 
@@ -65,9 +65,9 @@ class Reviewer:
         words = decided(self.word_list.current().words, decisions)
         if not undecided:
             words = [word for word in words if word.word in decisions]
-        stream = io.StringIO()
+        stream, rejected = io.StringIO(), rejected_words(self.journal.path)
         with self._exporting:
-            remarks = plugins.find("exporters", host)(Export(words, self._corpus, self._model), stream)
+            remarks = plugins.find("exporters", host)(Export(words, self._corpus, self._model, rejected), stream)
         return stream.getvalue(), remarks
 
     def _row(self, word: str, score: float = 1.0) -> Word:

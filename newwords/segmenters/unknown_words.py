@@ -1,11 +1,9 @@
 """The words that a model is sure of and the lexicon lacks, from one text alone."""
 
-import re
-
 import numpy as np
 
 from newwords.compiled import kernel
-from newwords.lexicon.known import is_known
+from newwords.lexicon.known import is_new
 from newwords.segmenters.decoder import word_probability
 from newwords.segmenters.segmenter import Segmenter
 from newwords.text.batch import Batch
@@ -13,11 +11,6 @@ from newwords.text.characters import HAN, classes_of
 from newwords.text.strings import Strings, offsets_of
 
 CONFIDENT = 0.8
-# Numbers, ordinals, fractions, dates and times, folded. There is no end to them, so no dictionary lists them.
-FIGURE = r"[\d〇○零一二两三四五六七八九十廿卅百千万亿]"
-NUMERAL = re.compile(
-    rf"(?:第|星期|[周初数几上近])?{FIGURE}(?:{FIGURE}|分之|年代|年度|世纪|月份|[-.,:%/~多余几半年月日号时点分秒岁元个])*"
-)
 
 
 @kernel
@@ -38,9 +31,8 @@ def unknown_words(
     edges = np.flatnonzero(segmenter.cuts(batch.codes, batch.gaps) if cuts is None else cuts)
     han = np.diff(offsets_of(classes_of(batch.codes) == HAN)[edges])
     chosen = np.flatnonzero((np.diff(edges) > 1) & (han > 0))
-    chosen = chosen[~is_known(Strings.from_spans(batch.codes, edges[chosen], edges[chosen + 1]))]
-    folded = Strings.from_spans(batch.codes, edges[chosen], edges[chosen + 1]).folded().tolist()
-    chosen = chosen[np.array([not NUMERAL.fullmatch(word) for word in folded], np.bool_)]
+    words = Strings.from_spans(batch.codes, edges[chosen], edges[chosen + 1])
+    chosen = chosen[is_new(words)]
     starts, ends = edges[chosen], edges[chosen + 1]
     if not len(chosen):
         return starts, ends, np.zeros(0)

@@ -2,11 +2,11 @@
 
 import re
 
+import jieba
 import jieba.analyse
 import jieba.posseg
 import pytest
 
-import jieba
 import newwords
 from newwords import Word
 from newwords.evaluation import segmentation_scores

@@ -4,11 +4,11 @@ import itertools
 import os
 import random
 
+import jieba
 import jieba.analyse
 import jieba.posseg
 import pytest
 
-import jieba
 import jieba_ext
 from jieba_ext import inject, install_dictionary
 from newwords import NewwordsError, Word

@@ -2,10 +2,10 @@
 
 from itertools import accumulate, pairwise
 
+import jieba
 import numpy as np
 import pytest
 
-import jieba
 from jieba_ext import tuning
 from jieba_ext.contexts import CUT_FLAG, sample_contexts
 from jieba_ext.replica import best_route, block_characters, hmm_table, plain_cuts, rejoin

@@ -6,9 +6,9 @@ import multiprocessing
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
+import jieba
 import pytest
 
-import jieba
 from jieba_ext import Tokenizer
 from newwords import NewwordsError
 from newwords.segmenters.user_words import UserWords
@@ -60,6 +60,7 @@ def test_it_joins_any_entry(ours, entry, text):
 @pytest.mark.parametrize(
     ("entries", "expected"),
     [
+        (["大模型"], "这/是/最大/模型"),
         (["app"], "app/让/人/happy"),
         (["内卷"], "国内/卷烟/销量/下降"),
         (["苹果", "苹果手机壳"], "苹果/手感/不错"),

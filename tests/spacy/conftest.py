@@ -2,7 +2,6 @@ import copy
 import os
 
 import pytest
-
 import spacy
 
 TOKENIZERS = {

@@ -1,9 +1,9 @@
 import pytest
+from spacy import displacy
 from spacy.tokens import Doc, Token
 from spacy.training import Example
 
 from newwords import NewwordsError, Word
-from spacy import displacy
 
 
 def marked(doc):

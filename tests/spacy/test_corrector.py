@@ -1,11 +1,11 @@
 import pytest
+import spacy
 from spacy.tokens import Doc, Span, Token
 from spacy.training import Example
 from spacy.util import ignore_error
 
 import jieba_ext
 import newwords
-import spacy
 from newwords.errors import NewwordsError
 from newwords.review.decisions import REJECTED, Decision, default_path
 from newwords.review.journal import Journal

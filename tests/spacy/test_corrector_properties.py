@@ -5,9 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from spacy.tokens import Doc, Span, SpanGroup, Token
-
 import spacy
+from spacy.tokens import Doc, Span, SpanGroup, Token
 
 PIECES = [
     *(

@@ -2,8 +2,8 @@ import random
 from itertools import chain, compress
 
 import pytest
-
 import spacy
+
 from newwords import NewwordsError, Word
 from spacy_newwords.pkuseg import inject
 

@@ -7,10 +7,10 @@ import subprocess
 import sys
 
 import pytest
+import spacy
 from spacy.tokens import DocBin
 
 import newwords
-import spacy
 
 TEXTS = ["你好，我想问一下云原生怎么样，谢谢", "我和饭搭子去北京大学", "", "Type C接口  很好\n"]
 # Also run in other processes, where it is the only code.

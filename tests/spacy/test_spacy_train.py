@@ -1,9 +1,9 @@
 import pytest
+import spacy
 from spacy.cli.train import train
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
-import spacy
 from newwords import NewwordsError
 from spacy_newwords import TRAINING_CONFIG
 

@@ -1,10 +1,10 @@
 import random
 
 import pytest
+import spacy
 from spacy.util import get_words_and_spaces
 
 import newwords
-import spacy
 from newwords.errors import NewwordsError
 
 OURS = {"@tokenizers": "newwords.Tokenizer.v1"}
