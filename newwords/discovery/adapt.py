@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from newwords.discovery.discover import checked_options, listed_words, open_engine
-from newwords.discovery.export import write_export
+from newwords.discovery.export import Export, write_export
 from newwords.discovery.mining import Search
 from newwords.discovery.options import DiscoveryOptions
 from newwords.discovery.word import Word
 from newwords.files.output import check_unedited, open_output, output_folder
 from newwords.files.wordlist import as_words
 from newwords.lexicon.field_words import FieldWords
-from newwords.review.decisions import apply_decisions
+from newwords.review.decisions import apply_decisions, find_decisions, rejected_words
 from newwords.segmenters.crf import knowing
 from newwords.segmenters.segmenter import Segmenter
 from newwords.text.strings import Strings
@@ -59,18 +59,24 @@ def adapt_with(
     for name in OUTPUTS:
         check_unedited(output / name, force)
     given = as_words(own)
-    if isinstance(own, Path):
-        given = apply_decisions(given, None, own)
+    # A review may lie beside the user's list, and another beside the list that an earlier run left in the folder.
+    reviews = [
+        find_decisions(None, own if isinstance(own, Path) else None),
+        find_decisions(decisions, output / WORD_LIST),
+    ]
+    rejected = rejected_words(reviews[0]) | rejected_words(reviews[1])
     with open_engine(texts, options) as engine:
         inputs = [*engine.corpus.paths, *([own] if isinstance(own, Path) else [])]
         with output_folder(output, inputs=inputs) as folder:
             search = Search(engine, options)
-            words = apply_decisions(_merged(listed_words(search), given), decisions, output / WORD_LIST)
+            words = _merged(listed_words(search), given)
+            for review in reviews:
+                words = apply_decisions(words, review, None)
             model = adapted_model(search.model, words, search.vocabulary.total)
             model.stored().write_into(folder)
             for name, format in OUTPUTS.items():
                 with open_output(folder / name, guarded=True) as stream:
-                    write_export(words, engine.corpus, lambda: model, format, stream)
+                    write_export(Export(words, engine.corpus, lambda: model, rejected), format, stream)
             lines = engine.corpus.sample(COMPARED_CHARACTERS)
     cuts = zip(search.model.cut_many(lines), model.cut_many(lines), strict=True)
     return Adaptation(search.model, model, words, len(lines), [(old, new) for old, new in cuts if old != new])

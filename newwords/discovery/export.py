@@ -1,7 +1,7 @@
 """What an exporter is given, and running one."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence, Set
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, TextIO
 
@@ -21,15 +21,15 @@ class Export:
     corpus: Corpus
     #: Loads the boundary model that suits the corpus, when an exporter needs to know the right cuts.
     model: Callable[[], "Segmenter"]
+    #: What the user turned down in review. An exporter that adds words of its own must not add these.
+    rejected: Set[str] = frozenset()
 
 
 #: Writes the file's text, and returns a line for the user on each word that it left out or the host cannot honour.
 Exporter = Callable[[Export, TextIO], list[str]]
 
 
-def write_export(
-    words: Sequence[Word], corpus: Corpus, model_loader: Callable[[], "Segmenter"], format: str, stream: TextIO
-) -> None:
+def write_export(export: Export, format: str, stream: TextIO) -> None:
     """Run the exporter of that name, and pass on what it has to say."""
-    for note in plugins.find("exporters", format)(Export(words, corpus, cache(model_loader)), stream):
+    for note in plugins.find("exporters", format)(replace(export, model=cache(export.model)), stream):
         log.warning("%s", note)

@@ -11,10 +11,9 @@ from newwords.counting.engine import Engine
 from newwords.counting.ngrams import NgramCounter
 from newwords.counting.table import Table
 from newwords.counting.vocabulary import Vocabulary
-from newwords.discovery.junk import is_junk
 from newwords.discovery.options import DiscoveryOptions
 from newwords.files.wordlist import as_words
-from newwords.lexicon.known import is_known
+from newwords.lexicon.known import is_new
 from newwords.segmenters.choice import model_for
 from newwords.segmenters.segmenter import Segmenter
 from newwords.text.strings import Strings
@@ -76,9 +75,7 @@ class Search:
 
     def is_new(self, words: Strings) -> np.ndarray:
         """Whether each could be listed: not known, not a numeral and not a stop word."""
-        new = ~is_junk(words) & (self._also_known.values(words.folded()) == 0)
-        new[new] = ~is_known(words[new])
-        return new
+        return is_new(words) & (self._also_known.values(words.folded()) == 0)
 
 
 Miner = Callable[[Search], Ranking]

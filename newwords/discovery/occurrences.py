@@ -45,7 +45,7 @@ class OccurrenceSums:
     def map(self, text: str, partitions: int) -> Iterator[tuple[int, Piece]]:
         codes = encode(text)
         gaps = unit_gaps(codes, character_table())
-        numbers, values = self.rows(codes, gaps, np.ascontiguousarray(self._trie.matches(codes, gaps)))
+        numbers, values = self.rows(codes, gaps, self._trie.matches(codes, gaps))
         order, offsets = by_partition(numbers, partitions)
         numbers, values = numbers[order], values[order]
         return ((partition, (numbers[rows], values[rows])) for partition, rows in slices(offsets))

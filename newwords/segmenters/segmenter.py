@@ -13,7 +13,7 @@ from newwords.compiled import kernel
 from newwords.errors import NewwordsError
 from newwords.parallel import ordered_map
 from newwords.segmenters import decoder
-from newwords.segmenters.user_words import FILE, UserWords, impose_forced, impose_soft, settled_by
+from newwords.segmenters.user_words import FILE, UserWords, impose_forced, impose_soft, settled_by, without_accidents
 from newwords.store import StoredModel
 from newwords.text.batch import Batch, grouped, not_text
 from newwords.text.characters import character_table, decode, encode
@@ -142,6 +142,7 @@ class Segmenter:
             soft = impose_forced(matches, constrained)
         lattice = self._long_lattice(codes, gaps, first)
         if soft:
+            matches = without_accidents(matches, codes, decoder.best_cuts(lattice, constrained))
             settled = settled_by(unit_gaps(codes, self._characters), constrained)
             impose_soft(matches, decoder.marginals(lattice, constrained), settled, constrained)
         return method(lattice, constrained)

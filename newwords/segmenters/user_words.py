@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from newwords.compiled import kernel
+from newwords.lexicon.jieba_words import jieba_words
 from newwords.segmenters.decoder import CUT_HERE
 from newwords.text.characters import fold_codes
-from newwords.text.strings import Strings
+from newwords.text.strings import Strings, offsets_of
 from newwords.text.trie import VALUE, Trie
 from newwords.text.units import CUT, FREE, JOIN
 
@@ -69,6 +70,17 @@ def impose_soft(matches: np.ndarray, events: np.ndarray, settled: np.ndarray, ga
         if following[i]:
             _join(gaps, matches[0, i], matches[1, i])
         i = following[i] if following[i] else i + 1
+
+
+def without_accidents(matches: np.ndarray, codes: np.ndarray, cuts: np.ndarray) -> np.ndarray:
+    """Drop soft matches that would break up what `cuts` reads as a run of jieba's longer words: 大模型 in 最大/模型."""
+    starts, ends, strengths = matches
+    breaking = (strengths == SOFT) & ~(cuts[starts] & cuts[ends])
+    if not breaking.any():
+        return matches
+    tokens = Strings(fold_codes(codes), np.flatnonzero(cuts))
+    doubtful = offsets_of(np.repeat((tokens.lengths < 2) | (jieba_words().frequency_of(tokens) == 0), tokens.lengths))
+    return np.ascontiguousarray(matches[:, ~breaking | (doubtful[ends] > doubtful[starts])])
 
 
 def settled_by(natural: np.ndarray, constrained: np.ndarray) -> np.ndarray:

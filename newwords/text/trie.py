@@ -136,5 +136,5 @@ class Trie:
             found = np.empty((3, room), np.int64)
             count = _matches(self.table, read_only(codes), gaps, found)
             if count <= room:
-                return found[:, :count]
+                return found[:, :count].copy()
             room = count

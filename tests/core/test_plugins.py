@@ -44,7 +44,7 @@ def test_a_strangers_miner_works_and_cannot_replace_ours(run, method):
 
 def test_help_and_import_load_nothing_heavy(python):
     code = "import sys, newwords.cli as cli\ntry: cli.main(['--help'])\nfinally: print(*sys.modules)"
-    assert not {"numpy", "numba", "jieba", "spacy"} & set(python("-c", code).stdout.split())
+    assert not {"numpy", "numba", "jieba", "spacy"} & set(python("-c", code).stdout.splitlines()[-1].split())
 
 
 def test_the_core_imports_no_host_and_no_other_package_of_ours(python):

@@ -1,12 +1,20 @@
 import json
 import random
 import shutil
+import zlib
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import newwords
 from newwords import NewwordsError
+from newwords.lexicon.entries import Lexicon
+from newwords.segmenters import features
 from newwords.store import SHIPPED, StoredModel, pack_arrays
+from newwords.text.batch import Batch
+from newwords.text.strings import Strings
+from newwords_training import crf
 
 
 @pytest.fixture
@@ -87,3 +95,12 @@ def test_fuzzed_manifests_load_or_are_refused(tmp_path):
             assert "\n" not in str(error)
             refused += 1
     assert 100 < refused < 400
+
+
+def test_format_1_reads_text_and_weights_as_it_always_has():
+    """Users' models depend on these. If this fails, the change needs a new format and a migration, not a new figure."""
+    assert zlib.crc32(features.symbol_table()) == 1756185367
+    tables = crf.untrained(Lexicon(Strings.of(["研究", "研究生", "生命", "起源于"]), np.arange(1, 5) * 0x1234567F))
+    batch = Batch(["研究生命起源于三千年前，Ａ1看看看"])
+    clusters = features.packed_clusters(*(np.arange(40_000) % size + 1 for size in (400, 200, 31)))
+    assert zlib.crc32(replace(tables, clusters=clusters).rows(batch.codes, batch.gaps)) == 1899513094

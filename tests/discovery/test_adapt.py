@@ -1,8 +1,11 @@
 import re
 
 import jieba
+
 import newwords
 from conftest import ROOT
+from newwords.review.decisions import REJECTED, Decision, default_path
+from newwords.review.journal import Journal
 
 SAMPLE, GOLD = ROOT / "examples" / "corpus.txt", ROOT / "examples" / "gold.txt"
 
@@ -36,3 +39,16 @@ def test_an_adapted_model_can_be_trained_further(cli, tmp_path):
     newwords.adapt(SAMPLE, tmp_path / "field", words=["一片旧厂房"])
     assert cli("train", "crf", GOLD, "--base", tmp_path / "field", "-o", tmp_path / "tuned").returncode == 0
     assert "一片旧厂房" in newwords.load(tmp_path / "tuned").cut("这是一片旧厂房")
+
+
+def test_a_rejected_word_is_in_none_of_the_files(tmp_path):
+    folder = tmp_path / "field"
+    newwords.adapt(SAMPLE, folder)
+    assert all("藤椒鸡" in words_in(folder / name) for name in ("words.tsv", "jieba.dict"))
+    Journal(default_path(folder / "words.tsv")).record("rejected", [Decision("藤椒鸡", REJECTED)])
+    newwords.adapt(SAMPLE, folder)
+    assert not any("藤椒鸡" in words_in(folder / name) for name in ("words.tsv", "userdict.txt", "jieba.dict"))
+
+
+def words_in(path):
+    return {line.split()[0] for line in path.read_text("utf-8").splitlines()}

@@ -90,7 +90,7 @@ def test_apriori_sets(seed, support, low_frequency):
 
 @pytest.mark.parametrize("rule", ["strict", "loose"])
 def test_apriori_rules(rule):
-    lines = ["林澈安每天起来熬汤", "街坊都认识林澈安", "林澈安每天都来", "他每天起来跑步"] * 2
+    lines = ["记者林澈安报道", "街坊都认识林澈安", "林澈安每天都来", "他每天起来跑步"] * 2
     model = newwords.load()
     options = {"method": "apriori", "model": model, "support": 1, "model_words": False}
 

@@ -11,10 +11,10 @@ from conftest import ROOT
 from newwords import NewwordsError
 from newwords.counting import local
 from newwords.discovery.discover import listed_words, open_engine
-from newwords.discovery.junk import is_junk
 from newwords.discovery.mining import Search
 from newwords.discovery.options import DiscoveryOptions
 from newwords.lexicon.jieba_words import jieba_words
+from newwords.lexicon.junk import is_junk
 from newwords.lexicon.stock_jieba import stock_tokenizer
 from newwords.text.strings import Strings
 
@@ -91,6 +91,10 @@ def test_known_words_top_and_threshold(tmp_path):
     assert set(found(LINES)) - set(found(LINES, known=[tmp_path / "known.txt", "松弛感"])) == {"饭搭子", "松弛感"}
 
 
+def test_other_spellings_of_known_words_are_not_new():
+    assert found(["隨著時間過去", "他隨著音樂跳舞", "牠們來了", "餵牠們吃飯", "學習很好", "愛學習"]) == []
+
+
 def test_background_keeps_what_is_new():
     words = newwords.discover(LINES, background=[line for line in LINES if "松弛感" not in line])
     assert [(word.word, word.evidence["background_count"]) for word in words] == [("松弛感", 0)]
@@ -98,6 +102,7 @@ def test_background_keeps_what_is_new():
 
 def test_numerals_and_dates_are_junk_but_names_are_not():
     junk = ["第三十六条", "二十九年", "2020年", "百分之三十", "三萬五千", "十有二月", "ab", "·居里", "的确很", "者也"]
+    junk += ["尤其是", "適用於", "减100", "崇祯十七年"]
     assert is_junk(Strings.of(junk)).all()
     assert not is_junk(Strings.of(["三阳", "5G网络", "张三丰", "玛丽·居里", "up主", "第一财经"])).any()
 

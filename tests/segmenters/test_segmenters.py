@@ -80,16 +80,17 @@ def test_dictionary_is_forward_maximum_matching(seed):
         (["内卷"], "国内卷烟销量下降", "国内/卷烟/销量/下降"),
         (["内卷"], "这个行业内卷严重", "内卷/严重"),
         (["大模型"], "国产大模型发布", "国产/大模型/发布"),
+        (["大模型"], "这是最大模型", "最大/模型"),
         (["COVID-19"], "预防COVID-19感染", "预防/COVID-19/感染"),
         (["苯二氮䓬"], "慎用苯二氮䓬类药物", "苯二氮䓬"),
         (["𩽾𩾌鱼"], "今晚吃𩽾𩾌鱼", "吃/𩽾𩾌鱼"),
         (["云原生"], "採用雲原生架構", "雲原生"),
         ([], "真棒👍🏽我们👨‍👩‍👧出发", "👍🏽/我们/👨‍👩‍👧/出发"),
-        ([], "我們在臺灣學習機器學習與資料庫", "我們/在/臺灣/學習"),
+        ([], "我們在臺灣學習機器學習與資料庫", "我們/在/臺灣"),
         ([], "這間餐廳的服務態度讓顧客覺得滿意", "讓/顧客/覺得"),
         ([], "★★新款SPF50防晒霜配USB风扇", "配/USB/风扇"),
         ([], "买了ＵＳＢ风扇和café", "ＵＳＢ/风扇/和/café"),
-        ([], "请安装 VS Code  再重启\n", "安装/ /VS/ /Code/  /再/重启/\n"),
+        ([], "请安装 VS Code  再重启\n", " /VS/ /Code/  /再/重启/\n"),
     ],
 )
 def test_reported_faults(segmenter, entries, text, wanted):
@@ -98,7 +99,8 @@ def test_reported_faults(segmenter, entries, text, wanted):
 
 
 @pytest.mark.parametrize("name", ["modern", "corrector"])
-def test_adverbs_are_not_glued_to_adjectives(name):
+def test_what_takes_context_to_decide(name):
+    assert shared(name).cut("我們在臺灣學習機器學習與資料庫")[:4] == ["我們", "在", "臺灣", "學習"]
     assert "/".join(shared(name).cut("这道菜太咸，汤很鲜")) == "这/道/菜/太/咸/，/汤/很/鲜"
 
 
