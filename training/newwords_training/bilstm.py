@@ -25,16 +25,7 @@ from newwords_training.segmented import Labelled, Sentence, score_segmenter
 from newwords_training.trainer import Task
 
 WIDTH, HIDDEN_SIZE = 96, 64
-SETTINGS = NetworkSettings(
-    least_counts=(1, 2),
-    rate=1e-2,
-    embedding_rate=2e-2,
-    decay=0.88,
-    batch_characters=1024,
-    hiding=(0.03, 0.4),
-    dropout=0.3,
-    caution=1e-6,
-)
+SETTINGS = NetworkSettings(rate=1e-2, decay=0.9, hiding=(0.05, 0.5), dropout=0.5, batch_characters=768)
 OPENS, CLOSES = np.isin(TAGS, (B, S)), np.isin(TAGS, (E, S))
 
 

@@ -31,16 +31,7 @@ from newwords_training.segmented import Labelled, Sentence, score_segmenter
 from newwords_training.trainer import Outcome, Task, run_epochs
 
 WIDTH, HIDDEN_SIZE = 32, 32
-SETTINGS = NetworkSettings(
-    least_counts=(1, 2),
-    rate=5e-3,
-    embedding_rate=2e-2,
-    decay=0.75,
-    batch_characters=1024,
-    hiding=hiding(0.05, 0.4, 0, 0.1),
-    dropout=0.1,
-    caution=1e-6,
-)
+SETTINGS = NetworkSettings(rate=5e-3, decay=0.75, hiding=hiding(0.05, 0.4, 0.1), dropout=0.1)
 #: The network's weight in its average with the CRF.
 SHARE = 0.45
 # Only the network sees the first stage, so after one that knows more than the CRF it deserves a larger share.

@@ -29,8 +29,9 @@ from newwords_training.network import (
 from newwords_training.segmented import Labelled
 
 
-def hiding(characters: float, pairs: float, first_tags: float, borrowed: float) -> tuple[float, ...]:
-    return (characters, pairs, first_tags, *[borrowed] * len(corrector.BORROWED))
+def hiding(characters: float, pairs: float, borrowed: float) -> tuple[float, ...]:
+    """For `NetworkSettings`. The first stage is never hidden: the actions mean nothing without it."""
+    return (characters, pairs, 0, *[borrowed] * len(corrector.BORROWED))
 
 
 def untrained_corrector(characters: Strings, vectors: np.ndarray, hidden_size: int, seed: int) -> Network:

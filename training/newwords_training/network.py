@@ -27,18 +27,18 @@ ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
 
 @dataclass(frozen=True, kw_only=True)
 class NetworkSettings:
-    #: How often a character and a pair must occur to get an embedding.
-    least_counts: tuple[int, int]
     rate: float
-    embedding_rate: float
+    embedding_rate: float = 2e-2
     #: Each epoch's rates are this much of those before.
     decay: float
-    batch_characters: int
     #: For each column of embedding rows, the chance that it is hidden from a character.
     hiding: tuple[float, ...]
-    dropout: float = 0.0
+    dropout: float
+    batch_characters: int = 1024
+    #: How often a character and a pair must occur to get an embedding.
+    least_counts: tuple[int, int] = (1, 2)
     #: Added to the size of an embedding's gradients. More makes the steps on a rare feature smaller.
-    caution: float = 1e-8
+    caution: float = 1e-6
 
 
 class Tagger(torch.nn.Module):

@@ -27,14 +27,7 @@ from newwords_training.segmented import Labelled
 from newwords_training.trainer import run_epochs
 
 SETTINGS = NetworkSettings(
-    least_counts=(3, 6),
-    rate=8e-3,
-    embedding_rate=2e-2,
-    decay=0.75,
-    batch_characters=4096,
-    hiding=hiding(0.03, 0.45, 0, 0.05),
-    dropout=0.05,
-    caution=1e-6,
+    rate=8e-3, decay=0.75, hiding=hiding(0.03, 0.45, 0.05), dropout=0.05, batch_characters=4096, least_counts=(3, 6)
 )
 EPOCHS = 12
 # Neighbouring sentences share names and topics, so text is held out in blocks of this many.
