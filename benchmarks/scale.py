@@ -86,7 +86,7 @@ def compare(corpora: dict[str, Path], arguments: argparse.Namespace, others: lis
 
 
 def show_passes(corpus: Path, method: str, memory: str) -> None:
-    """One worker runs everything, with batches and partitions as large as they get, as on a corpus of many gigabytes."""
+    """One worker runs everything, with batches and partitions as large as they get on a huge corpus."""
     options = DiscoveryOptions(method=method, engine="spark", threads=1, memory=memory)
     largest_sizes = patch.multiple("newwords_plugins.spark.shuffle", MANY_PARTITIONS=1, CHARACTERS_PER_PIECE=1 << 30)
     with open_engine(corpus, options) as engine, largest_sizes:
