@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> None:
     gold = read_gold(arguments.gold) if arguments.gold else None
     options, words = discovery_options(arguments), arguments.words or ()
     result = adapt_with(arguments.inputs, arguments.output, options, words, arguments.decisions, arguments.force)
-    print(f"Wrote {arguments.output}: a model that knows {len(result.words):,} more words, and jieba's dictionaries.")
+    print(f"Wrote {arguments.output}: a model, {len(result.words):,} words, and dictionaries for jieba.")
     print(f"{len(result.changes):,} of {result.compared:,} lines compared are now cut differently.")
     for before, after in result.changes[:EXAMPLES]:
         print("  before: {}\n  after:  {}".format(*_around_first_change(before, after)))

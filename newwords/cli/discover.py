@@ -83,7 +83,7 @@ def run(arguments: argparse.Namespace) -> None:
     plugins.find("exporters", format)
     plugins.find("miners", options.method)
     decisions = find_decisions(arguments.decisions, arguments.output)
-    background = Corpus(arguments.background).paths if arguments.background and options.engine == "local" else []
+    background = Corpus([path for path in arguments.background or () if path.exists()]).paths
     with open_engine(arguments.inputs, options) as engine:
         inputs = [*engine.corpus.paths, *background, *(arguments.known or ()), *filter(None, [decisions])]
         with open_output(arguments.output, inputs=inputs, guarded=True, force=arguments.force) as stream:

@@ -22,8 +22,8 @@ from newwords.text.strings import Strings
 
 WORD_LIST = "words.tsv"
 OUTPUTS = {WORD_LIST: "tsv", "userdict.txt": "jieba", "jieba.dict": "jieba-main"}
-# A word that is likelier than not does most good if the model takes it as certain.
-SURE = 0.5
+# Teaching the model words that are less likely than this does as much harm as good.
+LIKELY = 0.5
 COMPARED_CHARACTERS = 500_000
 
 
@@ -91,14 +91,11 @@ def _merged(found: Sequence[Word], given: Sequence[Word]) -> list[Word]:
 
 
 def adapted_model(model: Segmenter, words: Sequence[Word], corpus_size: int) -> Segmenter:
-    """Discovered words join the lexicon, where the model weighs them; the user's own, and likely ones that the
-    model would still split, are user words as well."""
-    usable = [word for word in words if word.kind != "term" or word.accepted]
-    counts = np.array([max(word.count, 1) for word in usable], np.int64)
-    certainty = np.array(
-        [1 if word.accepted or word.score > SURE else max(word.score, 0) for word in usable], np.float64
+    """Likely words join the lexicon. The user's own, and those that the model would still split, are user words too."""
+    taught = [word for word in words if word.accepted or (word.kind != "term" and word.score > LIKELY)]
+    counts = np.array([max(word.count, 1) for word in taught], np.int64)
+    adapted = knowing(
+        model, FieldWords.of(Strings.of([w.word for w in taught]), counts, np.ones(len(taught)), corpus_size)
     )
-    adapted = knowing(model, FieldWords.of(Strings.of([word.word for word in usable]), counts, certainty, corpus_size))
-    resisted = [word for word in usable if word.score > SURE > word.evidence.get("probability", 1)]
-    adapted.add_words([word for word in usable if word.accepted] + resisted)
+    adapted.add_words([word for word in taught if word.accepted or word.evidence.get("probability", 1) < LIKELY])
     return adapted

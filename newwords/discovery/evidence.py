@@ -101,7 +101,7 @@ class CutEvidence(OccurrenceSums):
     """
 
     label = "weighing the candidates"
-    expansion = 1.0
+    expansion = 4.0
     names = ("count", "probability", "left", "right", "log_probability", "both", "strict", "loose")
 
     def __init__(self, words: Strings, model: Segmenter) -> None:

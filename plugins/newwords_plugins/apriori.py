@@ -53,12 +53,12 @@ def _without_first_unit(strings: Strings) -> Strings:
 def candidates(search: Search, min_count: int, plausible: Strings | None = None) -> Table:
     """The frequent sets L2 to LK, and the rare set M: strings whose first and last k - 1 units are both frequent."""
     support = search.options.support
-    least, low_frequency = min(min_count, support + 1), search.options.low_frequency or support + 1
-    select = _FrequentOrRare(search.vocabulary_from(least), support, low_frequency, plausible)
-    grams = search.grams(select, min_count=least, extend_from=support + 1)
+    low_frequency = search.options.low_frequency or support + 1
+    select = _FrequentOrRare(search.vocabulary_from(min_count), support, low_frequency, plausible)
+    grams = search.grams(select, min_count=min_count, extend_from=support + 1)
     # The counter has checked each prefix. A suffix belongs to another partition, so it is checked here.
     [suffix_counts] = grams.look_up(_without_first_unit(grams.strings), "count")
-    return grams.rows(((grams["units"] == 2) | (suffix_counts > support)) & (grams["count"] >= min_count))
+    return grams.rows((grams["units"] == 2) | (suffix_counts > support))
 
 
 def mine(search: Search) -> Ranking:
@@ -66,9 +66,9 @@ def mine(search: Search) -> Ranking:
     if options.unit == "token":
         raise NewwordsError("apriori works on characters: for compound terms use --method entropy --unit token")
     min_count = options.min_count or (1 if search.vocabulary.total < LARGE_CORPUS else search.min_count)
-    plausible = (
-        ProbableWords(search.model, options.max_len, PLAUSIBLE, PLAUSIBLE * min_count).run(search.engine).strings
-    )
+    plausible = Strings.of([])
+    if min_count <= options.support:  # Otherwise every word is frequent, and so a candidate already.
+        plausible = ProbableWords(search.model, options.max_len, PLAUSIBLE).run(search.engine).strings
     found = candidates(search, min_count, plausible if options.rule == "strict" else None)
     own = plausible[Trie.numbered(found.strings).values(plausible) == 0] if options.model_words else Strings.of([])
     words = Strings.concatenate([found.strings, own])
