@@ -2,19 +2,23 @@
 
 import numpy as np
 
-from newwords.irrelevant.sentences import runs_of
+from newwords.irrelevant.phrases import Phrases
+from newwords.irrelevant.sentences import LITERAL, Sentences, runs_of
 from newwords.segmenters.decoder import CUT_HERE, best_cuts, marginals
 from newwords.segmenters.linear import lattice_of
 
-#: Deleting content is worse than leaving chatter, so a phrase's characters must on average be this likely to be in one.
-CONFIDENCE = 0.7
+#: Deleting content is worse than leaving chatter, so a phrase's characters must on average be this likely to be in
+#: one. More is asked of a part of a clause, where a mistake garbles what remains, unless it is a trusted phrase.
+CONFIDENCE, PART_CONFIDENCE = 0.8, 0.99
 
 
-def confident_runs(rows: np.ndarray, gaps: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def confident_runs(text: Sentences, rows: np.ndarray, weights: np.ndarray, phrases: Phrases) -> np.ndarray:
     """The phrases of the best path that are likely enough, as `runs_of` gives them."""
-    lattice = lattice_of(rows, gaps, weights)
-    runs = runs_of(~best_cuts(lattice, gaps))
+    lattice = lattice_of(rows, text.gaps, weights)
+    runs = runs_of(~best_cuts(lattice, text.gaps))
     if not len(runs):
         return runs
-    outside = np.add.reduceat(marginals(lattice, gaps)[:, CUT_HERE], runs.ravel())[::2]
-    return runs[outside <= (1 - CONFIDENCE) * (runs[:, 1] - runs[:, 0])]
+    starts, ends = runs.T
+    outside = np.add.reduceat(marginals(lattice, text.gaps)[:, CUT_HERE], runs.ravel())[::2] / (ends - starts)
+    whole = (text.symbols[starts - 1] < LITERAL) & (text.symbols[ends] < LITERAL)
+    return runs[1 - outside >= np.where(whole | phrases.trusted(text, runs), CONFIDENCE, PART_CONFIDENCE)]

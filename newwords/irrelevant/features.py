@@ -3,27 +3,40 @@
 import numpy as np
 
 from newwords.compiled import kernel, step
-from newwords.irrelevant.hmm import OUTSIDE, Hmm
-from newwords.irrelevant.sentences import LINE_END, LITERAL, Sentences, mixed
+from newwords.irrelevant.hmm import BEGIN, Hmm
+from newwords.irrelevant.phrases import Phrases
+from newwords.irrelevant.sentences import LINE_END, LITERAL, QUESTION, Sentences, mixed
 from newwords.text.trie import scatter
 
 #: Features are hashed into this many rows of weights.
 ROWS = 1 << 19
-# Templates, by what they look at: a few characters, longer strings, the words, the clause, and the HMM's opinion.
+# Templates, by what they look at: a character or two, longer strings, words, the HMM's opinion, and known phrases.
 UNIGRAM, BIGRAM, UNIGRAM_IN_CLAUSE, PLACE_IN_CLAUSE, TAGS = range(5)
 TRIGRAM, FOURGRAM, WORD_PAIR, PREFIX, SUFFIX, CLAUSE, CLAUSE_ENDS = range(5, 12)
 WORD, WORD_THEN_TAG, TAG_THEN_WORD, WALLS, FIRST_WORD, LAST_WORD = range(12, 18)
-STATES, STATE_IN_CLAUSE, NEARBY_GRADES, CLAUSE_GRADE, SIDE_GRADES, WORD_THEN_REST, REST_THEN_WORD = range(18, 25)
-TEMPLATES = 25
+WORD_THEN_QUESTION, FIRST_WORD_AND_WALLS, LAST_WORD_AND_WALLS, CLAUSE_BEFORE, CLAUSE_AFTER = range(18, 23)
+STATES, STATE_IN_CLAUSE, NEARBY_GRADES, CLAUSE_GRADE, SIDE_GRADES, WORD_THEN_REST, REST_THEN_WORD = range(23, 30)
+BEST_MATCH, LONGEST_MATCH, MATCH_AND_CLAUSE, MATCH_AND_GRADES, MATCH_AND_NEXT, MATCH_THEN_QUESTION = range(30, 36)
+TEMPLATES = 36
 STRINGS = tuple(range(TRIGRAM, CLAUSE_ENDS + 1))
+#: The templates that pass on what the HMM and the list of phrases say.
 OPINIONS = tuple(range(STATES, TEMPLATES))
 
 #: A word's grade is how many of these its log odds of being in a phrase exceed.
 GRADE_STEPS = np.array([-5.5, -4, -2.5, -1, 0.5])
 NO_WORD = len(GRADE_STEPS) + 1  # The grade of a wall, and the lowest grade among no words.
 LONGEST_STRING = 12
-# Columns of the array that describes each word.
+ASKING = tuple(map(ord, "吗么呢嘛怎哪何啥咋否"))
+NEGATIONS, HOW, MEASURES = (ord("不"), ord("没")), ord("多"), tuple(map(ord, "少久大长"))
+# Where the next sign of a question stands: nowhere in the sentence, in a later clause, or in this one.
+NO_QUESTION, QUESTION_LATER, QUESTION_HERE = range(3)
+# Columns of the array that describes each word. The last two are the lowest grades on either side, in its clause.
 KEY, TAG, STATE, GRADE, LOWEST_BEFORE, LOWEST_AFTER = range(6)
+
+
+# Columns of the array that describes each unit: the likeliest and the longest known phrase that holds it, or 0;
+# and where a question follows it.
+BEST, LONGEST, ASKS = range(3)
 
 
 @step
@@ -64,20 +77,69 @@ def _character_features(symbols: np.ndarray, start: int, end: int, rows: np.ndar
 
 
 @step
+def _mark_matches(matches: np.ndarray, known: np.ndarray) -> None:
+    """A mark is the grade and the length, in the order that decides, then the setting and the unit's place."""
+    for match in range(matches.shape[1]):
+        start, end, setting, grade = matches[0, match], matches[1, match], matches[2, match], matches[3, match]
+        for i in range(start, end):
+            where = setting << 2 | (i == start) << 1 | (i + 1 == end)
+            known[i, BEST] = max(known[i, BEST], (grade + 1) << 12 | (end - start) << 4 | where)
+            known[i, LONGEST] = max(known[i, LONGEST], (end - start) << 12 | grade << 4 | where)
+
+
+@step
+def _mark_questions(symbols: np.ndarray, known: np.ndarray) -> None:
+    """A lead-in is chatter only if a question remains without it."""
+    follows = NO_QUESTION
+    for i in range(len(symbols) - 1, 0, -1):
+        known[i, ASKS], symbol = follows, symbols[i]
+        if symbol < LITERAL:
+            follows = min(follows, QUESTION_LATER) if symbol < LINE_END else int(symbol == QUESTION)
+        elif (
+            symbol in ASKING
+            or (symbol in NEGATIONS and symbols[i - 1] == symbols[i + 1])
+            or (symbol in MEASURES and symbols[i - 1] == HOW)
+        ):
+            follows = QUESTION_HERE
+
+
+@step
+def _phrase_features(known: np.ndarray, start: int, end: int, rows: np.ndarray) -> None:
+    uncovered, lowest = 0, known[start, BEST] >> 12
+    for i in range(start, end):
+        uncovered += known[i, BEST] >> 12 < 3
+        lowest = min(lowest, known[i, BEST] >> 12)
+    for i in range(start, end):
+        best, longest = known[i, BEST], known[i, LONGEST]
+        _put(rows, i, BEST_MATCH, best >> 12, min(best >> 4 & 255, 4), best & 15)
+        _put(rows, i, LONGEST_MATCH, min(longest >> 12, 5), longest & 255, 0)
+        _put(rows, i, MATCH_AND_CLAUSE, best >> 12, _bucket(uncovered), lowest)
+
+
+@step
 def _word_features(
-    symbols: np.ndarray, starts: np.ndarray, words: np.ndarray, first: int, last: int, rows: np.ndarray
+    symbols: np.ndarray,
+    starts: np.ndarray,
+    words: np.ndarray,
+    known: np.ndarray,
+    first: int,
+    last: int,
+    rows: np.ndarray,
 ) -> None:
     """For the clause whose words are from `first` to `last`, both included."""
     lowest, doubtful, tagged = NO_WORD, 0, 0
     for word in range(first, last + 1):
         words[word, LOWEST_BEFORE], lowest = lowest, min(lowest, words[word, GRADE])
         doubtful += words[word, GRADE] < 2
-        tagged += words[word, STATE] != OUTSIDE
+        tagged += words[word, STATE] >= BEGIN
     lowest = NO_WORD
     for word in range(last, first - 1, -1):
         words[word, LOWEST_AFTER], lowest = lowest, min(lowest, words[word, GRADE])
     size = _bucket(starts[last + 1] - starts[first])
     opening, closing = _opening(symbols[starts[first] - 1]), symbols[starts[last + 1]]
+    walls = (opening == LINE_END) * 16 + closing
+    earlier = symbols[starts[first] - 2] if opening < LINE_END else 0
+    later = words[last + 2, KEY] if closing < LINE_END and last + 2 < len(words) else 0
     coverage = (tagged > 0) + (tagged > last - first)
     for word in range(first, last + 1):
         key, tag, state, grade = words[word, KEY], words[word, TAG], words[word, STATE], words[word, GRADE]
@@ -95,31 +157,45 @@ def _word_features(
             if size < 8:
                 _put(rows, i, CLAUSE_ENDS, words[first, KEY], words[last, KEY], 0)
             _put(rows, i, STATES, words[word - 1, STATE] * 8 + state, words[word + 1, STATE], place)
-            _put(rows, i, STATE_IN_CLAUSE, state != OUTSIDE, coverage * 4 + (word == first) * 2 + (word == last), size)
+            _put(rows, i, STATE_IN_CLAUSE, state >= BEGIN, coverage * 4 + (word == first) * 2 + (word == last), size)
             _put(rows, i, NEARBY_GRADES, words[word - 1, GRADE] * 8 + grade, words[word + 1, GRADE], place)
             _put(rows, i, CLAUSE_GRADE, lowest, min(doubtful, 3), size)
             _put(rows, i, SIDE_GRADES, before * 8 + grade, after, place)
             _put(rows, i, WORD_THEN_REST, key, after // 2, place)
             _put(rows, i, REST_THEN_WORD, before // 2, key, place)
+            best, asks = known[i, BEST], known[i, ASKS]
+            _put(rows, i, WORD_THEN_QUESTION, key, asks, place)
+            _put(rows, i, MATCH_THEN_QUESTION, best >> 13 << 4 | best & 15, asks, grade)
+            if size < 7:
+                _put(rows, i, FIRST_WORD_AND_WALLS, words[first, KEY], walls, 0)
+                _put(rows, i, LAST_WORD_AND_WALLS, symbols[starts[last + 1] - 1], walls, 0)
+                _put(rows, i, CLAUSE_BEFORE, earlier, closing, 0)
+                _put(rows, i, CLAUSE_AFTER, later, opening, 0)
+            _put(rows, i, MATCH_AND_GRADES, best >> 13, before // 2 * 8 + after // 2, grade)
+            _put(rows, i, MATCH_AND_NEXT, best >> 13 << 4 | best & 15, place, words[word + 1, TAG] if best & 1 else 0)
 
 
 @kernel
-def _feature_rows(symbols: np.ndarray, starts: np.ndarray, words: np.ndarray) -> np.ndarray:
+def _feature_rows(symbols: np.ndarray, starts: np.ndarray, words: np.ndarray, matches: np.ndarray) -> np.ndarray:
     rows = np.zeros((len(symbols) - 1, TEMPLATES), np.uint32)
+    known = np.zeros((len(symbols), ASKS + 1), np.int32)
+    _mark_questions(symbols, known)
+    _mark_matches(matches, known)
     first = 1
     for word in range(1, len(words)):
         if symbols[starts[word]] < LITERAL:
             words[first - 1, GRADE] = words[word, GRADE] = NO_WORD
             _character_features(symbols, starts[first], starts[word], rows)
-            _word_features(symbols, starts, words, first, word - 1, rows)
+            _phrase_features(known, starts[first], starts[word], rows)
+            _word_features(symbols, starts, words, known, first, word - 1, rows)
             first = word + 1
     return rows
 
 
-def feature_rows(text: Sentences, hmm: Hmm) -> np.ndarray:
+def feature_rows(text: Sentences, hmm: Hmm, phrases: Phrases) -> np.ndarray:
     """For each unit but the last, its row of weights for each template. Walls have no features."""
     observed = hmm.observed(text)
     words = np.empty((len(text.keys), LOWEST_AFTER + 1), np.int64)
     words[:, KEY], words[:, TAG], words[:, STATE] = text.keys, text.tags, hmm.states(text, observed)
     words[:, GRADE] = np.searchsorted(GRADE_STEPS, hmm.odds[observed[0]])
-    return _feature_rows(text.symbols, text.word_starts, words)
+    return _feature_rows(text.symbols, text.word_starts, words, phrases.matches(text))

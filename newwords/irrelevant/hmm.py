@@ -2,6 +2,9 @@
 
 Each word is outside a phrase, or its beginning, middle, end or whole. A state depends on the two before it. The word,
 its part of speech and its relative position each depend on its own state and the one before.
+
+Unlike in the paper, punctuation has a state of its own, since most phrases begin or end a clause. A sentence starts
+as if after two such pauses, and its last word is the pause that ends it.
 """
 
 from collections.abc import Mapping
@@ -10,20 +13,25 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from newwords.compiled import kernel
-from newwords.irrelevant.sentences import TAG_COUNT, Sentences
+from newwords.irrelevant.sentences import TAG_COUNT, WALL_TAG, Sentences
 from newwords.text.units import BREAK, FREE, stretch_end
 
-OUTSIDE, BEGIN, MIDDLE, END, SINGLE, START = range(6)
-STATES = 5  # START is only ever an earlier state.
+OUTSIDE, PAUSE, BEGIN, MIDDLE, END, SINGLE = range(6)  # Those from BEGIN on are inside a phrase.
+STATES = 6
 #: FOLLOWS[a, b]: whether state b may come after state a.
-FOLLOWS = np.zeros((STATES + 1, STATES), np.bool_)
-FOLLOWS[np.ix_([OUTSIDE, START], [OUTSIDE, BEGIN, SINGLE])] = FOLLOWS[BEGIN : MIDDLE + 1, MIDDLE : END + 1] = True
-FOLLOWS[[END, SINGLE], OUTSIDE] = True
+FOLLOWS = np.zeros((STATES, STATES), np.bool_)
+FOLLOWS[np.ix_([OUTSIDE, PAUSE], [OUTSIDE, BEGIN, SINGLE])] = True
+FOLLOWS[np.ix_([BEGIN, MIDDLE], [MIDDLE, END])] = True
+FOLLOWS[np.ix_([OUTSIDE, END, SINGLE], [OUTSIDE, PAUSE])] = True
+PAIRS = tuple(map(tuple, np.argwhere(FOLLOWS).tolist()))
 IMPOSSIBLE = -1e30
+#: The powers to which the word's, the part of speech's and the position's probabilities are raised. The three are far
+#: from independent, and at full strength the last two drown out the word.
+POWERS = (1.0, 0.25, 0.25)
 #: Words seen less often are pooled, and the pool stands for the words never seen.
 LEAST_COUNT = 2
 #: How many counts' worth of trust the broader estimate gets, for each distinct observation of the narrower.
-BACKOFF = 1.0
+BACKOFF = 5.0
 
 
 @dataclass(frozen=True)
@@ -38,15 +46,15 @@ class Counts:
 
     @classmethod
     def empty(cls, mean_length: int) -> "Counts":
-        tables = (np.zeros((size, STATES + 1, STATES), np.int32) for size in (0, TAG_COUNT, mean_length, STATES + 1))
+        tables = (np.zeros((size, STATES, STATES), np.int32) for size in (0, TAG_COUNT, mean_length, STATES))
         return cls(np.zeros(0, np.int64), *tables)
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Counts":
         keys, *tables = (arrays[field.name] for field in fields(cls))
-        sizes = (len(keys), TAG_COUNT, max(len(tables[2]), 1), STATES + 1)
+        sizes = (len(keys), TAG_COUNT, max(len(tables[2]), 1), STATES)
         # Kernels do not check their bounds.
-        if any(table.shape != (size, STATES + 1, STATES) for table, size in zip(tables, sizes, strict=True)):
+        if any(table.shape != (size, STATES, STATES) for table, size in zip(tables, sizes, strict=True)):
             raise ValueError("its counts do not fit the HMM")
         return cls(keys, *tables)
 
@@ -56,16 +64,15 @@ class Counts:
     def plus(self, text: Sentences, inside: np.ndarray, weights: np.ndarray) -> "Counts":
         """With this text's words added, each as many times as its weight. `inside` marks the units of its phrases."""
         states = states_of(text, inside)
-        before = np.where(text.word_gaps == BREAK, START, states)
-        earlier = np.where(before == START, START, np.roll(before, 1))
+        earlier = np.where(text.word_gaps == BREAK, PAUSE, np.roll(states, 1))
         keys = np.union1d(self.keys, text.keys[1:])
-        words = np.zeros((len(keys), STATES + 1, STATES), np.int32)
+        words = np.zeros((len(keys), STATES, STATES), np.int32)
         words[np.searchsorted(keys, self.keys)] = self.words
         tables = (words, self.tags.copy(), self.positions.copy(), self.transitions.copy())
         positions = relative_positions(text.word_gaps, len(self.positions))
         seen = (np.searchsorted(keys, text.keys[1:]), text.tags[1:], positions[1:], earlier[:-1])
         for table, observed in zip(tables, seen, strict=True):
-            np.add.at(table, (observed, before[:-1], states[1:]), weights[1:].astype(np.int32))
+            np.add.at(table, (observed, states[:-1], states[1:]), weights[1:].astype(np.int32))
         return Counts(keys, *tables)
 
     def pooled(self) -> "Counts":
@@ -80,7 +87,7 @@ def states_of(text: Sentences, inside: np.ndarray) -> np.ndarray:
     """Each word's state. Where a phrase ends within a word, the greater part of the word decides."""
     here = 2 * np.add.reduceat(inside.astype(np.int64), text.word_starts[:-1]) > np.diff(text.word_starts)
     within = np.array([[SINGLE, BEGIN], [END, MIDDLE]])[np.roll(here, 1).astype(int), np.roll(here, -1).astype(int)]
-    return np.where(here, within, OUTSIDE)
+    return np.where(here, within, np.where(text.tags == WALL_TAG, PAUSE, OUTSIDE))
 
 
 @kernel
@@ -122,29 +129,35 @@ def _logarithm(probabilities: np.ndarray) -> np.ndarray:
 
 @kernel
 def _viterbi(
-    gaps: np.ndarray, observed: np.ndarray, emissions: np.ndarray, transitions: np.ndarray, pairs: np.ndarray
+    gaps: np.ndarray, tags: np.ndarray, observed: np.ndarray, emissions: np.ndarray, transitions: np.ndarray
 ) -> np.ndarray:
-    """The best states, by Viterbi over the `pairs` of states that can follow each other."""
-    states = np.zeros(len(gaps), np.int64)
-    back = np.zeros((len(gaps), len(pairs)), np.uint8)
-    old, new = np.empty(len(pairs)), np.empty(len(pairs))
+    """The best states, by Viterbi over pairs of states."""
+    states = np.full(len(gaps), PAUSE, np.int64)
+    back = np.zeros((len(gaps), STATES, STATES), np.uint8)
+    old, new = np.empty((STATES, STATES)), np.empty((STATES, STATES))
     start = 0
     while start < len(gaps) - 1:
         end = stretch_end(gaps, start)
+        old.fill(IMPOSSIBLE)
+        old[PAUSE, PAUSE] = 0
         for i in range(start + 1, end + 1):
-            for pair in range(len(pairs)):
-                before, state = pairs[pair, 0], pairs[pair, 1]
-                best = transitions[START, START, state] if i == start + 1 and before == START else IMPOSSIBLE
-                for last in range(len(pairs) if i > start + 1 else 0):
-                    if pairs[last, 1] == before and old[last] + transitions[pairs[last, 0], before, state] > best:
-                        best, back[i, pair] = old[last] + transitions[pairs[last, 0], before, state], last
+            new.fill(IMPOSSIBLE)
+            for before, state in PAIRS:
+                if (gaps[i] != FREE and state >= BEGIN) or (state == PAUSE) != (tags[i] == WALL_TAG):
+                    continue
+                best = IMPOSSIBLE
+                for earlier in range(STATES):
+                    score = old[earlier, before] + transitions[earlier, before, state]
+                    if score > best:
+                        best, back[i, before, state] = score, earlier
                 for row in range(len(observed)):
                     best += emissions[observed[row, i], before, state]
-                new[pair] = best if state == OUTSIDE or gaps[i] == FREE else IMPOSSIBLE
+                new[before, state] = best
             old, new = new, old
-        pair = np.argmax(old)
+        before, state = int(np.argmax(old[:, PAUSE])), PAUSE
         for i in range(end, start, -1):
-            states[i], pair = pairs[pair, 1], back[i, pair]
+            states[i] = state
+            before, state = np.int64(back[i, before, state]), before  # type: ignore[assignment]
         start = end
     return states
 
@@ -156,12 +169,13 @@ class Hmm:
         self.unknown = int(np.searchsorted(self.keys, 0))
         #: Logarithms, with rows for the words, then the parts of speech, then the positions.
         tables = [_emissions(table, order) for table in (counts.words, counts.tags, counts.positions)]
-        self.emissions = _logarithm(np.concatenate(tables))
+        self.emissions = np.concatenate(
+            [power * _logarithm(table) for power, table in zip(POWERS, tables, strict=True)]
+        )
         self.transitions = _logarithm(_transitions(counts.transitions, order))
-        outside, anywhere = counts.words[..., OUTSIDE].sum(1), counts.words.sum((1, 2))
+        outside, inside = counts.words[..., :BEGIN].sum((1, 2)), counts.words[..., BEGIN:].sum((1, 2))
         #: For each word, the log odds of its being in a phrase.
-        self.odds = np.log((anywhere - outside + 0.05) / (outside + 1))
-        self._pairs = np.ascontiguousarray(np.argwhere(FOLLOWS))
+        self.odds = np.log((inside + 0.05) / (outside + 1))
 
     def observed(self, text: Sentences) -> np.ndarray:
         """For each kind of observation, each word's row of `emissions`."""
@@ -173,8 +187,8 @@ class Hmm:
         return np.stack([words, text.tags + len(self.keys), positions + (len(self.keys) + TAG_COUNT)])
 
     def states(self, text: Sentences, observed: np.ndarray) -> np.ndarray:
-        return _viterbi(text.word_gaps, observed, self.emissions, self.transitions, self._pairs)
+        return _viterbi(text.word_gaps, text.tags, observed, self.emissions, self.transitions)
 
     def inside(self, text: Sentences) -> np.ndarray:
         """Whether each unit is in a phrase."""
-        return text.by_unit(self.states(text, self.observed(text)) != OUTSIDE)
+        return text.by_unit(self.states(text, self.observed(text)) >= BEGIN)

@@ -1,11 +1,14 @@
 """Text as both taggers see it, in training and in use: sentences of units, and jieba's words over them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from newwords.compiled import kernel, step
+from newwords.errors import NewwordsError
 from newwords.lexicon.entries import cost_of
 from newwords.lexicon.jieba_words import jieba_words
 from newwords.text.batch import Batch
@@ -13,9 +16,10 @@ from newwords.text.characters import CLASS_SHIFT, DIGIT, FLAG, FOLD_MASK, LATIN,
 from newwords.text.characters import NEWLINE as NEWLINE_CLASS
 from newwords.text.characters import SPACE as SPACE_CLASS
 from newwords.text.trie import ABSENT, ROOT, VALUE, Trie, child, scatter
-from newwords.text.units import BREAK, CUT, FREE, unit_end
+from newwords.text.units import BREAK, CUT, FREE, LONG_STRETCH, unit_end
 
 Spans = list[tuple[int, int]]
+LONGEST_CLAUSE = 1_000_000
 
 # A run of the marks that end a clause is one unit, a wall, whose symbol is the greatest of theirs.
 # Those from LINE_END on end the sentence too.
@@ -23,7 +27,7 @@ BLANK, FLOURISH, BRACKET, LIST_COMMA, COMMA, COLON, LINE_END, STOP, EXCLAMATION,
 # Two more symbols stand for a whole unit: a quotation, address or file name, which is never chatter; and a number.
 LITERAL, NUMBER = 11, 12
 WALLS = {
-    FLOURISH: "~〜…—",
+    FLOURISH: "~〜…—^`|",
     BRACKET: "()[]【】〔〕",
     LIST_COMMA: "、",
     COMMA: ",;",
@@ -33,9 +37,11 @@ WALLS = {
     QUESTION: "?",
 }
 QUOTES = tuple((ord(opening), ord(closing)) for opening, closing in ("“”", "‘’", "《》", "〈〉", '""'))
+QUOTATION_MARKS = tuple(mark for pair in QUOTES for mark in pair)
 LONGEST_QUOTATION = 100
 INSIDE_ADDRESS = tuple(map(ord, "./:@_-=&#%+'"))
-FIRST_LATIN_SYMBOL = 0x110000
+# Latin words are hashed to the code points of the private use planes.
+FIRST_LATIN_SYMBOL, LATIN_SYMBOLS = 0xF0000, 0x20000
 
 # The first parts of speech are for what jieba's dictionary lacks.
 UNKNOWN_TAG, WALL_TAG, LITERAL_TAG, NUMBER_TAG, LATIN_TAG, FIRST_JIEBA_TAG = range(6)
@@ -97,7 +103,7 @@ def _latin(codes: np.ndarray, described: np.ndarray, gaps: np.ndarray, start: in
     for inner in range(start, end):
         key = mixed(key, np.int64(described[inner] & FOLD_MASK))
         letters |= described[inner] >> CLASS_SHIFT == LATIN
-    symbol = FIRST_LATIN_SYMBOL + scatter(key, FOLD_MASK - FIRST_LATIN_SYMBOL) if letters else NUMBER
+    symbol = FIRST_LATIN_SYMBOL + scatter(key, LATIN_SYMBOLS) if letters else NUMBER
     while np.int64(codes[i]) in INSIDE_ADDRESS:
         i += 1
         if LATIN <= described[i] >> CLASS_SHIFT <= DIGIT:
@@ -113,15 +119,16 @@ def _units(codes: np.ndarray, gaps: np.ndarray, characters: np.ndarray) -> tuple
         described[i] = characters[codes[i]]
     starts, symbols = np.empty(len(codes), np.int64), np.empty(len(codes), np.int64)
     states = np.empty(len(codes), np.uint8)
-    count = start = 0
+    count = start = sentence_start = 0
     line_ended = False
     while start < len(codes):
         symbol, kind = np.int64(described[start] & FOLD_MASK), described[start] >> CLASS_SHIFT
         end = unit_end(gaps, start)
         if LATIN <= kind <= DIGIT:
             end, symbol = _latin(codes, described, gaps, start)
-        elif kind > DIGIT and _quotation_end(described, start):
-            end, symbol = _quotation_end(described, start), LITERAL
+        elif kind > DIGIT and symbol in QUOTATION_MARKS:
+            closed = _quotation_end(described, start)
+            end, symbol = (closed, LITERAL) if closed else (end, BRACKET)  # type: ignore[assignment]
         if symbol < LITERAL and count and symbols[count - 1] < LITERAL:
             count -= 1  # The wall goes on; but what opens a line says nothing of the line before.
             symbol = symbols[count] if line_ended else max(symbol, symbols[count])
@@ -129,7 +136,10 @@ def _units(codes: np.ndarray, gaps: np.ndarray, characters: np.ndarray) -> tuple
             starts[count], line_ended = start, False
         line_ended |= kind == NEWLINE_CLASS
         symbols[count] = symbol
-        states[count] = BREAK if LINE_END <= symbol < LITERAL else CUT if kind > DIGIT or symbol < NUMBER + 1 else FREE
+        states[count] = CUT if kind > DIGIT or symbol <= NUMBER else FREE
+        # So that memory stays bounded, an endless sentence ends at any wall.
+        if symbol < LITERAL and (symbol >= LINE_END or not 0 < count - sentence_start < LONG_STRETCH):
+            states[count], sentence_start = BREAK, count
         count, start = count + 1, end
     return starts[:count], symbols[:count], states[:count]
 
@@ -176,12 +186,29 @@ class Sentences:
         self.word_starts, self.keys, self.tags = _words(self.symbols, _dictionary())
         self.word_gaps = self.gaps[self.word_starts[:-1]]
 
+    def windows(self, size: int) -> Iterator["Sentences"]:
+        """The same texts in runs of whole sentences, each of about `size` units."""
+        if len(self.gaps) <= 2 * size:
+            yield self
+            return
+        breaks = np.flatnonzero(self.gaps == BREAK)
+        if np.diff(breaks).max() > LONGEST_CLAUSE + LONG_STRETCH:
+            raise NewwordsError(f"a text runs for over {LONGEST_CLAUSE:,} characters without punctuation: split it")
+        edges = np.union1d(breaks[np.searchsorted(breaks, np.arange(0, breaks[-1], size))], breaks[-1:])
+        for start, end in pairwise(edges.tolist()):
+            first, last = np.searchsorted(self.word_starts, [start, end])
+            units, words, part = slice(start, end + 1), slice(first, last + 1), copy(self)
+            part.offsets, part.symbols, part.gaps = self.offsets[units], self.symbols[units], self.gaps[units]
+            part.keys, part.tags, part.word_gaps = self.keys[words], self.tags[words], self.word_gaps[words]
+            part.word_starts = self.word_starts[first : last + 2] - start
+            yield part
+
     def by_unit(self, by_word: np.ndarray) -> np.ndarray:
         return np.repeat(by_word, np.diff(self.word_starts))
 
-    def texts_of(self, units: np.ndarray) -> np.ndarray:
-        """The text that each of these units starts in."""
-        return np.maximum(np.searchsorted(self.text_starts, self.offsets[units], "right") - 1, 0)
+    def texts_at(self, offsets: np.ndarray) -> np.ndarray:
+        """The text that holds each offset."""
+        return np.maximum(np.searchsorted(self.text_starts, offsets, "right") - 1, 0)
 
     def inside(self, spans: Sequence[Spans]) -> np.ndarray:
         """Whether each unit is in a phrase, given each text's spans."""
@@ -191,11 +218,11 @@ class Sentences:
                 marked[base + start : base + end] = True
         return marked[self.offsets] & (self.gaps == FREE)
 
-    def spans(self, runs: np.ndarray) -> list[Spans]:
-        """Each text's spans, given the first unit of each phrase and the unit after its last."""
+    def spans(self, offsets: np.ndarray) -> list[Spans]:
+        """Each text's spans, given a row for each phrase: the offsets of its first unit and the one after its last."""
         spans: list[Spans] = [[] for _ in range(len(self.text_starts))]
-        texts = self.texts_of(runs[:, 0])
-        offsets = self.offsets[runs] - self.text_starts[texts, None]
+        texts = self.texts_at(offsets[:, 0])
+        offsets = offsets - self.text_starts[texts, None]
         for text, (start, end) in zip(texts.tolist(), offsets.tolist(), strict=True):
             spans[text].append((start, end))
         return spans

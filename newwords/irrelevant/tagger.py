@@ -13,6 +13,7 @@ from newwords.irrelevant.cleaning import without_spans
 from newwords.irrelevant.crf import confident_runs
 from newwords.irrelevant.features import ROWS, feature_rows
 from newwords.irrelevant.hmm import Counts, Hmm
+from newwords.irrelevant.phrases import Phrases
 from newwords.irrelevant.sentences import Sentences, Spans, runs_of
 from newwords.segmenters.linear import LANES
 from newwords.store import StoredModel, pack_arrays
@@ -24,13 +25,14 @@ METHODS = ("crf", "hmm")
 BATCH_CHARACTERS = 1 << 14
 
 
-def stored_tagger(counts: Counts, weights: np.ndarray, order: int = 2, word_only: bool = False) -> StoredModel:
-    files = {HMM_FILE: pack_arrays(counts.to_arrays()), CRF_FILE: pack_arrays({"weights": weights})}
-    return StoredModel({"kind": KIND, "order": order, "word_only": word_only}, files)
+def stored_tagger(counts: Counts, phrases: Phrases, weights: np.ndarray) -> StoredModel:
+    crf = phrases.to_arrays() | {"weights": weights}
+    files = {HMM_FILE: pack_arrays(counts.to_arrays()), CRF_FILE: pack_arrays(crf)}
+    return StoredModel({"kind": KIND, "order": 2, "word_only": False}, files)
 
 
 class Tagger:
-    """Finds irrelevant phrases by the "crf" (the default) or the "hmm". Safe to share between threads, and picklable."""
+    """Finds irrelevant phrases by the "crf" (the default) or the "hmm". Thread-safe, and can be pickled."""
 
     def __init__(self, model: StoredModel, method: str | None = None) -> None:
         if model.manifest["kind"] != KIND:
@@ -43,7 +45,8 @@ class Tagger:
         self._model, self.method = model, method or METHODS[0]
         try:
             self.counts = Counts.from_arrays(model.arrays(HMM_FILE))
-            self.weights = model.arrays(CRF_FILE)["weights"].astype(np.int8, copy=False)
+            arrays = model.arrays(CRF_FILE)
+            self.phrases, self.weights = Phrases.from_arrays(arrays), arrays["weights"].astype(np.int8, copy=False)
             if self.weights.shape != (ROWS, len(LANES)):  # Kernels do not check their bounds.
                 raise ValueError("its weights do not fit its features")
             # The CRF learned from the full HMM, whichever variant the model keeps for the other method.
@@ -81,9 +84,12 @@ class Tagger:
 
     def _spans_of(self, texts: list[str]) -> list[Spans]:
         text = Sentences(texts)
+        return text.spans(np.concatenate([part.offsets[self._runs(part)] for part in text.windows(BATCH_CHARACTERS)]))
+
+    def _runs(self, text: Sentences) -> np.ndarray:
         if self.method == "hmm":
-            return text.spans(runs_of(self._hmm.inside(text)))
-        return text.spans(confident_runs(feature_rows(text, self._hmm), text.gaps, self.weights))
+            return runs_of(self._hmm.inside(text))
+        return confident_runs(text, feature_rows(text, self._hmm, self.phrases), self.weights, self.phrases)
 
 
 def load_tagger(model: str | Path = KIND, method: str | None = None) -> Tagger:

@@ -5,69 +5,77 @@ from dataclasses import replace
 
 import numpy as np
 
+from newwords.errors import NewwordsError
 from newwords.evaluation import span_scores
 from newwords.files.gold import read_spans
 from newwords.irrelevant import features
 from newwords.irrelevant.crf import confident_runs
 from newwords.irrelevant.features import feature_rows
 from newwords.irrelevant.hmm import Counts, Hmm
+from newwords.irrelevant.phrases import Phrases
 from newwords.irrelevant.sentences import Sentences, Spans
 from newwords.irrelevant.tagger import KIND, Tagger, stored_tagger
 from newwords.segmenters.linear import LANES
 from newwords.store import StoredModel
+from newwords.text.characters import encode
 from newwords.text.units import BREAK
 from newwords.training import TrainingOptions
 from newwords_training.linear import LinearWeights, Schedule
 from newwords_training.trainer import Outcome, Task
 
 Example = tuple[str, Spans]
-FOLDS = 8
-RATE, DECAY, CAUTION = 0.1, 0.9, 1.0
-STRING_DROPOUT, OPINION_DROPOUT = 0.4, 0.0
+FOLDS = 5
+#: How many times the HMM counts a labelled question when it also has far more text from elsewhere.
+EMPHASIS = 480
 
 
 def _schedule() -> Schedule:
+    """Hiding the HMM and the list of phrases now and then makes the CRF learn what to do where they are silent."""
     dropout = np.zeros(features.TEMPLATES)
-    dropout[list(features.STRINGS)], dropout[list(features.OPINIONS)] = STRING_DROPOUT, OPINION_DROPOUT
-    return Schedule(rate=RATE, decay=DECAY, caution=CAUTION, dropout=dropout)
-
-
-def _fold(example: Example) -> int:
-    """Texts with the same longest phrase share a fold, so that the HMM of the other folds has seldom seen it."""
-    text, spans = example
-    key = max((text[start:end] for start, end in spans), key=len, default=text)
-    return zlib.crc32(key.encode("utf-8", "surrogatepass")) % FOLDS
+    dropout[list(features.STRINGS)], dropout[list(features.OPINIONS)] = 0.15, 0.3
+    return Schedule(rate=0.15, decay=0.8, caution=10.0, dropout=dropout)
 
 
 class TaggerLearner(LinearWeights):
-    def __init__(
-        self, train: list[Example], dev: list[Example], base: StoredModel | None, options: TrainingOptions
-    ) -> None:
+    """`times` says how often the HMM counts each of the `train` examples."""
+
+    def __init__(self, train: list[Example], times: np.ndarray, dev: list[Example], base: StoredModel | None) -> None:
         text = Sentences([text for text, _ in train])
         inside = text.inside([spans for _, spans in train])
         if base:
             tagger = Tagger(base)
-            counts, weights = tagger.counts, tagger.weights
+            counts, phrases, weights = tagger.counts, tagger.phrases, tagger.weights
+        elif inside.any():
+            counts = Counts.empty(round(len(text.keys) / (text.gaps == BREAK).sum()))
+            phrases, weights = Phrases.empty(), np.zeros((features.ROWS, len(LANES)), np.int8)
         else:
-            counts = Counts.empty(max(round(len(text.keys) / (text.gaps == BREAK).sum()), 1))
-            weights = np.zeros((features.ROWS, len(LANES)), np.int8)
-        self.counts = counts.plus(text, inside, np.ones(len(text.keys))).pooled()
-        # The CRF must learn how far to trust the HMM on text that the HMM has not seen.
-        folds = np.array([_fold(example) for example in train])[text.texts_of(np.arange(len(inside)))]
+            raise NewwordsError("the training texts have no span to learn from: label some, or drop --from-scratch")
+        owners, firsts = text.texts_at(text.offsets), text.word_starts[:-1]
+        times = times[owners[firsts]]
+        self.counts = counts.plus(text, inside, times).pooled()
+        self.phrases = phrases.plus(text, inside, np.ones_like(inside))
+        # The CRF must learn how far to trust the two on new text, so each fold's features come from the other folds.
+        folds = np.array([zlib.crc32(encode(text).data) % FOLDS for text, _ in train])[owners]
         rows = np.empty((len(inside) - 1, features.TEMPLATES), np.uint32)
-        for fold in np.unique(folds):
-            hmm = Hmm(counts.plus(text, inside, folds[text.word_starts[:-1]] != fold))
-            rows[folds[:-1] == fold] = feature_rows(Sentences([e[0] for e in train]), hmm)[folds[:-1] == fold]
+        for fold in range(FOLDS):
+            others = folds != fold
+            hmm = Hmm(counts.plus(text, inside, times * others[firsts]))
+            np.copyto(rows, feature_rows(text, hmm, phrases.plus(text, inside, others)), where=~others[:-1, None])
         super().__init__(rows, text.gaps, ~inside, weights, _schedule())
         self.dev, self.dev_text = dev, Sentences([text for text, _ in dev])
-        self.dev_rows = feature_rows(self.dev_text, Hmm(self.counts))
+        self.dev_rows = feature_rows(self.dev_text, Hmm(self.counts), self.phrases)
 
     def dev_score(self) -> float:
-        found = self.dev_text.spans(confident_runs(self.dev_rows, self.dev_text.gaps, self.stored_weights()))
+        runs = confident_runs(self.dev_text, self.dev_rows, self.stored_weights(), self.phrases)
+        found = self.dev_text.spans(self.dev_text.offsets[runs])
         return span_scores(self.dev, [(text, spans) for (text, _), spans in zip(self.dev, found, strict=True)])["f1"]
 
     def model(self) -> StoredModel:
-        return stored_tagger(self.counts, self.stored_weights())
+        return stored_tagger(self.counts, self.phrases, self.stored_weights())
+
+
+def _start(train: list[Example], dev: list[Example], base: StoredModel | None, _: TrainingOptions) -> TaggerLearner:
+    return TaggerLearner(train, np.full(len(train), EMPHASIS if base else 1), dev, base)
 
 
 def score_tagger(model: StoredModel, examples: list[Example], method: str | None = None) -> float:
@@ -88,7 +96,7 @@ class TaggerTask(Task[Example]):
 TASK = TaggerTask(
     kind=KIND,
     read=read_spans,
-    start=TaggerLearner,
+    start=_start,
     score=score_tagger,
     default_base=lambda examples: KIND,
     epochs=12,
