@@ -5,10 +5,10 @@ import tracemalloc
 from dataclasses import replace
 from functools import cache
 
+import jieba
 import numpy as np
 import pytest
 
-import jieba
 import newwords
 from newwords import NewwordsError
 from newwords.evaluation import segmentation_scores
