@@ -1,4 +1,4 @@
-"""Models on disk: a folder with a JSON manifest beside arrays or ONNX. Loading one runs none of its code."""
+"""Models on disk: a folder with a JSON manifest beside arrays. Loading one runs none of its code."""
 
 import io
 import json

@@ -87,7 +87,7 @@ def test_every_package_is_declared():
 
 def test_nowhere_to_keep_compiled_kernels(python, tmp_path):
     """As with a read-only install and home. Root can write anywhere, so here the folders' names are taken by files."""
-    shutil.copytree(ROOT / "newwords", tmp_path / "newwords", ignore=shutil.ignore_patterns("__pycache__", "*.onnx"))
+    shutil.copytree(ROOT / "newwords", tmp_path / "newwords", ignore=shutil.ignore_patterns("__pycache__"))
     for package in (tmp_path / "newwords").rglob("__init__.py"):
         (package.parent / "__pycache__").touch()
     (tmp_path / "home").touch()

@@ -12,6 +12,9 @@ from newwords.text.characters import encode
 from newwords.text.strings import Strings
 from newwords.text.trie import Trie
 
+# About one word in ten is commoner than this, and those make up nearly all running text.
+COMMON_FREQUENCY = 100
+
 
 @kernel
 def _parse(codes: np.ndarray, rows: np.ndarray) -> None:

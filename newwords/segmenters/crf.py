@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from newwords.compiled import kernel
-from newwords.lexicon.entries import ENTRY_BITS, Lexicon
+from newwords.lexicon.entries import COST, ENTRY_BITS, Lexicon, cost_of, field_of
 from newwords.lexicon.field_words import FieldWords
+from newwords.lexicon.jieba_words import COMMON_FREQUENCY
 from newwords.segmenters import features
 from newwords.segmenters.decoder import best_cuts
 from newwords.segmenters.features import feature_rows
@@ -60,7 +61,9 @@ class CrfTables:
     def trie(self) -> Trie:
         """Words and n-grams together, so that one walk finds both."""
         added = [features.as_symbols(self.field_words.words)] if self.field_words else []
-        trie = Trie(Strings.concatenate([self.ngrams, self.lexicon.words, *added]))
+        common = np.flatnonzero(field_of(self.lexicon.entries, COST) < cost_of(np.array(COMMON_FREQUENCY)))
+        common = np.append(np.arange(len(self.ngrams)), len(self.ngrams) + common)
+        trie = Trie(Strings.concatenate([self.ngrams, self.lexicon.words, *added]), common)
         values = trie.table[:, VALUE]
         ngrams, words, field_words = np.split(trie.nodes, np.cumsum([len(self.ngrams), len(self.lexicon.words)]))
         values[ngrams] = np.arange(1, len(ngrams) + 1) << ENTRY_BITS

@@ -5,12 +5,12 @@ from functools import cache
 import numpy as np
 
 from newwords.compiled import kernel, step
-from newwords.lexicon.jieba_words import jieba_words
+from newwords.lexicon.jieba_words import COMMON_FREQUENCY, jieba_words
 from newwords.segmenters import decoder
 from newwords.segmenters.segmenter import Segmenter
 from newwords.segmenters.user_words import impose_forced, settled_by
 from newwords.text.characters import FOLD_MASK, character_table
-from newwords.text.trie import ABSENT, ROOT, VALUE, Trie, anticipate, child
+from newwords.text.trie import ABSENT, ROOT, VALUE, Trie, child
 from newwords.text.units import CUT, JOIN, unit_end, unit_gaps
 
 
@@ -36,13 +36,9 @@ def longest_matches(
 ) -> np.ndarray:
     """Cuts. Words of the `user` trie, which may be empty, can span white space: only `stops` end them."""
     cuts = np.zeros(len(gaps), np.bool_)
-    start = fetched = 0
+    start = 0
     while start < len(codes):
         cuts[start] = True
-        while fetched < min(start + 12, len(codes) - 2):
-            first, second = characters[codes[fetched]] & FOLD_MASK, characters[codes[fetched + 1]] & FOLD_MASK
-            anticipate(trie, first, second, characters[codes[fetched + 2]] & FOLD_MASK)
-            fetched += 1
         end = _longest(trie, codes, characters, gaps, gaps, start)
         if len(user):
             end = max(end, _longest(user, codes, characters, gaps, stops, start))
@@ -53,7 +49,7 @@ def longest_matches(
 
 @cache
 def _folded_jieba() -> np.ndarray:
-    return Trie.numbered(jieba_words().words.folded()).table
+    return Trie.numbered(jieba_words().words.folded(), jieba_words().frequencies > COMMON_FREQUENCY).table
 
 
 def jieba_matches(codes: np.ndarray, gaps: np.ndarray) -> np.ndarray:

@@ -33,7 +33,7 @@ def test_a_model_round_trips_with_its_user_words(tmp_path):
 def test_shipped_models_are_small_and_hold_no_pickle():
     files = [path for path in SHIPPED.glob("*/*") if path.parent.name != "__pycache__"]
     assert sum(path.stat().st_size for path in files) <= 30_000_000
-    assert {path.suffix for path in files} <= {".json", ".npz", ".onnx"}
+    assert {path.suffix for path in files} <= {".json", ".npz"}
 
 
 def test_a_truncated_model_names_its_file(folder):
