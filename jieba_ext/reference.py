@@ -43,7 +43,7 @@ class Reference:
             yield batch.codes, cuts
 
     def unlisted_words(self, lines: Iterable[str]) -> list[Word]:
-        """The model's tokens that could be entries, that jieba lacks, and neither listed nor rejected; the commonest first."""
+        """The model's tokens that could be entries and are not jieba's, listed or rejected; the commonest first."""
         counts = Counter(chain.from_iterable(self._taught.cut_many(lines)))
         tokens = sorted(counts.keys() - self._settled, key=lambda token: (-counts[token], token))
         lacking = np.flatnonzero(jieba_words().frequency_of(Strings.of(tokens)) == 0)

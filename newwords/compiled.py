@@ -46,8 +46,7 @@ def step(function: Callable[..., Any]) -> Callable[..., Any]:
     return numba.njit(error_model="numpy", forceinline=True, **options)(function)
 
 
-@intrinsic
-def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
     """In a kernel, ``prefetch(array, i)`` asks the processor to start loading ``array.flat[i]``, without waiting."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -62,3 +61,6 @@ def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
         )
 
     return numba.void(array, index), generate
+
+
+prefetch: Any = intrinsic(_prefetch)

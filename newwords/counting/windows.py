@@ -83,7 +83,7 @@ def _read(
 ) -> int:
     count = at = 0
     while at < len(words):
-        header, fingerprint = np.int64(words[at]), 0
+        header, fingerprint = np.int64(words[at]), np.int64(0)
         for word in range(4):
             fingerprint |= np.int64(words[at + 1 + word]) << 16 * word
         slot = scatter(fingerprint, len(seen))

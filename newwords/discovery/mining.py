@@ -29,7 +29,7 @@ class Ranking:
 
 
 def default_min_count(units: int) -> int:
-    """2 up to about a million characters, 5 at five million, and 70 at a gigabyte: chance repeats grow with the text."""
+    """2 up to a million characters, 5 at five million, and 70 at a gigabyte: chance repeats grow with the text."""
     return max(2, round(2 * (units / 1e6) ** 0.6))
 
 

@@ -4,6 +4,8 @@ A lattice has a row for each gap and four columns, the scores of four events tha
 transitions over B/M/E/S can be written this way, and the marginals come back in the same layout.
 """
 
+from typing import Any
+
 import numpy as np
 
 from newwords.compiled import kernel, step
@@ -46,7 +48,7 @@ def best_cuts(lattice: np.ndarray, gaps: np.ndarray) -> np.ndarray:
 
 
 @step
-def _weight(score: float) -> float:
+def _weight(score: Any) -> float:
     return 1.0 if score == 0 else np.float64(np.exp(min(max(score, -LARGEST_SCORE), LARGEST_SCORE)))
 
 

@@ -31,7 +31,7 @@ def spell(codes: np.ndarray, cuts: np.ndarray, separator: int, text_separator: i
     out = np.empty(2 * len(codes), np.uint32)
     size, previous = 0, text_separator
     for i in range(len(codes)):
-        code = np.int64(codes[i])
+        code = codes[i]
         out[size] = separator
         size += cuts[i] & (code != text_separator) & (previous != text_separator)
         out[size] = previous = code

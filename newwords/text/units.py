@@ -33,7 +33,7 @@ def unit_gaps(codes: np.ndarray, characters: np.ndarray) -> np.ndarray:
     stretch_start = 0
     half_flag = False
     for i in range(len(codes)):
-        kind = np.int64(characters[codes[i]] >> CLASS_SHIFT)
+        kind = characters[codes[i]] >> CLASS_SHIFT
         if kind == HAN and base == HAN:
             gap = FREE
         elif kind == NEWLINE or base == NEWLINE:

@@ -16,7 +16,7 @@ def _growth(counts: np.ndarray, added: np.ndarray) -> np.ndarray:
 
 
 def _exchange(sequence: np.ndarray, size: int, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each item's class, and the classes' bigram counts. Moves one item at a time to where it raises the objective most,
+    """Each item's class, and the classes' bigram counts. Moves one item at a time to where it gains most,
     which is far quicker than merging from single items."""
     from scipy.sparse import coo_array
 

@@ -40,7 +40,7 @@ def character_vectors(lines: Iterable[str], dimensions: int, seed: int) -> tuple
     model = Word2Vec(vector_size=dimensions, window=2, min_count=LEAST_COUNT, workers=1, seed=seed % 2**32)
     model.build_vocab(pieces)
     if len(model.wv) < 2:
-        raise NewwordsError(f"the raw text is too short: hardly any character occurs {LEAST_COUNT} times")
+        raise NewwordsError(f"there is too little text for character vectors: few characters occur {LEAST_COUNT} times")
     model.train(pieces, total_examples=len(pieces), epochs=epochs)
     return np.array([ord(symbol) for symbol in model.wv.index_to_key]), model.wv.vectors
 

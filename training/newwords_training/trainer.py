@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
@@ -107,7 +108,12 @@ class Task(Generic[Example]):
         train, held = (examples, dev) if dev else split(examples, options.seed)
         base = self._base(examples, options)
         before = self.score(base, held) if base else None
-        fingerprint = _fingerprint(self.kind, train, held, replace(options, gold=None), base and base.to_bytes())
+        # Raw text and a first stage's output can be large, so their size and date stand for their content.
+        others = [path for path in (*options.raw, Path(options.first_stage or "")) if path.is_file()]
+        stamps = [(path.stat().st_size, path.stat().st_mtime_ns) for path in others]
+        fingerprint = _fingerprint(
+            self.kind, train, held, replace(options, gold=None), stamps, base and base.to_bytes()
+        )
         learner = self.start(train, held, base, options)
         checkpoint = Checkpoint(options.output, "search", fingerprint)
         progress = run_epochs(learner, options.epochs or self.epochs, self.patience, options.seed, checkpoint)

@@ -1,6 +1,7 @@
 """What labelled text says about each word of a lexicon."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -58,6 +59,6 @@ class Usage:
 
         Features made so show the model how often a lexicon lacks a word, or is wrong, on text that it has not seen.
         """
-        for start, end in zip(edges, edges[1:], strict=False):
+        for start, end in pairwise(edges):
             inside = slice(*np.searchsorted(self.starts, [start, end]))
             yield start, end, self._entries(self.totals - self._counts(inside))

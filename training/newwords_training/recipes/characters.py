@@ -5,6 +5,7 @@ The table is shipped, not computed at run time, so that a newer Unicode or OpenC
 
 import sys
 import unicodedata
+from functools import partial
 
 import numpy as np
 import opencc
@@ -42,8 +43,9 @@ def build() -> dict[str, np.ndarray]:
     for character in everything:
         folded = character
         for _ in range(2):  # One conversion can give a character that converts again.
-            for step in (lambda c: unicodedata.normalize("NFKC", c), str.lower, lambda c: VARIANTS.get(c, c)):
+            for step in (partial(unicodedata.normalize, "NFKC"), str.lower):
                 folded = step(folded) if len(step(folded)) == 1 else folded
+            folded = VARIANTS.get(folded, folded)
             if classes[ord(folded)] == kinds.HAN and len(simplify(folded)) == 1:
                 folded = simplify(folded)
         if folded != character:

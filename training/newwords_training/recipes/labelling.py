@@ -11,7 +11,7 @@ from newwords.files.gold import read_gold
 from newwords_training.recipes.sources import CLASSICAL_TEXT, LABELS, MODERN_TEXT, Sources
 
 SHARDS = 8
-# The shipped `modern` learned from this many shards of each file, for want of processor time. More should help a little.
+# The shipped `modern` learned from this many shards of each file, to save processor time. More would add little.
 MODERN_SHARDS = 5
 # How many characters of each raw file pkuseg cuts, to show the teacher the OntoNotes side of the Treebank standard.
 PKUSEG_TEXT = {"hongloumeng": 30_000, "headlines": 40_000, "reviews": 30_000, "law": 15_000}

@@ -1,4 +1,4 @@
-"""Rebuild the ranker of ``discover --method auto``, from discovery runs on text that the boundary model has not seen."""
+"""Rebuild the ranker of ``discover --method auto``, from runs on text that the boundary model has not seen."""
 
 import random
 from collections import defaultdict

@@ -3,6 +3,7 @@
 import random
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -81,5 +82,5 @@ class Sources:
         for row in (LABELS / "classical-excerpts.tsv").read_text("utf-8").splitlines():
             name, offset, lengths = row.split("\t")
             ends = np.cumsum([int(offset), *map(int, lengths)]).tolist()
-            sentences.append([texts[name][start:end] for start, end in zip(ends, ends[1:], strict=False)])
+            sentences.append([texts[name][start:end] for start, end in pairwise(ends)])
         return sentences
