@@ -16,6 +16,8 @@ from newwords.text.strings import Strings
 
 SAMPLE_CHARACTERS = 2_000_000
 LIKELY = 0.5
+# As long as jieba's longest word. Anything longer is a run such as 哈哈哈…, which makes matching quadratic.
+LONGEST_TOKEN = 16
 
 
 def _is_trusted(word: Word) -> bool:
@@ -45,7 +47,8 @@ class Reference:
     def unlisted_words(self, lines: Iterable[str]) -> list[Word]:
         """The model's tokens that could be entries and are not jieba's, listed or rejected; the commonest first."""
         counts = Counter(chain.from_iterable(self._taught.cut_many(lines)))
-        tokens = sorted(counts.keys() - self._settled, key=lambda token: (-counts[token], token))
+        short = {token for token in counts if len(token) <= LONGEST_TOKEN}
+        tokens = sorted(short - self._settled, key=lambda token: (-counts[token], token))
         lacking = np.flatnonzero(jieba_words().frequency_of(Strings.of(tokens)) == 0)
         return usable_words(Word(tokens[i], count=counts[tokens[i]]) for i in lacking.tolist())[0]
 

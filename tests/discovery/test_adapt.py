@@ -52,3 +52,8 @@ def test_a_rejected_word_is_in_none_of_the_files(tmp_path):
 
 def words_in(path):
     return {line.split()[0] for line in path.read_text("utf-8").splitlines()}
+
+
+def test_a_long_run_of_one_character_is_no_entry(tmp_path):
+    newwords.adapt(["哈" * 20_000], tmp_path / "field")
+    assert max(map(len, words_in(tmp_path / "field" / "jieba.dict"))) <= 16

@@ -199,3 +199,13 @@ def test_an_edited_list_is_not_overwritten(cli, tmp_path):
     path.write_text(path.read_text("utf-8") + "我的词\n", "utf-8")
     assert "--force" in cli("discover", SAMPLE, "-o", path).stderr and "我的词" in path.read_text("utf-8")
     assert cli("discover", SAMPLE, "-o", path, "--force").returncode == 0
+
+
+@pytest.mark.parametrize("kind", ["corrector", "bilstm"])
+def test_a_trained_network_can_be_the_model(cli, tmp_path, kind):
+    pytest.importorskip("torch")
+    gold = ROOT / "examples" / "gold.txt"
+    (tmp_path / "gold.txt").write_text(gold.read_text("utf-8") * 10, "utf-8")
+    assert cli("train", kind, tmp_path / "gold.txt", "--dev", gold, "-o", tmp_path / "model").returncode == 0
+    for method in ("auto", "apriori"):
+        assert {"云原生", "云栖里"} <= set(found(LINES, method=method, model=tmp_path / "model"))

@@ -1,6 +1,7 @@
 """Training the recurrent networks with torch and pytorch-crf, on a GPU if there is one."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -138,6 +139,17 @@ def equal_batches(gaps: np.ndarray, characters: int, random: np.random.Generator
         yield starts[batches[number]] + random.integers(sizes - sizes[0] + 1) + np.arange(sizes[0])[:, None]
 
 
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """These networks are too small to gain from more, and on a busy machine torch's threads make them far slower."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
 class NetworkLearner:
     """The trainable part of a network. A subclass says what to learn from, and how to score and store the result."""
 
@@ -166,7 +178,7 @@ class NetworkLearner:
         settings = self.settings
         for group, rate in zip(self.optimiser.param_groups, (settings.embedding_rate, settings.rate), strict=True):
             group["lr"] = rate * settings.decay**epoch
-        with torch.random.fork_rng([self.device] if self.device.type == "cuda" else []):
+        with _one_thread(), torch.random.fork_rng([self.device] if self.device.type == "cuda" else []):
             torch.manual_seed(int(random.integers(2**32)))
             for places in equal_batches(self.gaps, settings.batch_characters, random):
                 rows, legal, targets = self.lesson(places, random)
