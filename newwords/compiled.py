@@ -22,7 +22,7 @@ class _Announcer(event.Listener):
         if not self.announced and started.data["dispatcher"].py_func.__module__.startswith("newwords"):
             self.announced = True
             level = logging.WARNING if sys.stderr and sys.stderr.isatty() else logging.INFO
-            log.log(level, "Compiling newwords for this machine. This takes some seconds, the first time only.")
+            log.log(level, "Compiling newwords for this machine. This takes some seconds, once for each feature.")
 
     def on_end(self, ended: event.Event) -> None:
         pass

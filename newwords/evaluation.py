@@ -11,6 +11,8 @@ from typing import Any
 from newwords.errors import NewwordsError
 from newwords.files.decoding import error_at, excerpt, name_of, read_lines
 from newwords.files.gold import raw_text
+from newwords.files.wordlist import LONGEST_ENTRY
+from newwords.lexicon.stock_jieba import import_jieba
 
 Sentences = Sequence[Sequence[str]]
 Labelled = Sequence[tuple[str, Iterable[Sequence[int]]]]
@@ -76,10 +78,11 @@ def userdict_scores(
 
     A `main` dictionary replaces jieba's own. `hmm` applies only to the cut with the dictionary.
     """
-    import jieba
-
+    jieba = import_jieba()
     name, lines = name_of(Path(dictionary)), read_lines(dictionary, encoding)
     for number, line in enumerate(lines, 1):
+        if len(line) > LONGEST_ENTRY:  # jieba would list every prefix of it.
+            raise error_at(name, number, f"it has more than {LONGEST_ENTRY} characters: give one entry a line")
         frequency = jieba.re_userdict.match(line.strip())
         if frequency and frequency[2] and not int(frequency[2]):
             raise error_at(name, number, "frequency 0 changes every jieba tokenizer in a process: remove the entry")

@@ -13,9 +13,8 @@ import numpy as np
 
 from newwords import plugins
 from newwords.errors import NewwordsError
+from newwords.files.output import FORMAT_KEY, MANIFEST, MODEL_FORMAT, output_folder
 
-FORMAT = 1
-MANIFEST = "manifest.json"
 SHIPPED = Path(__file__).with_name("models")
 
 
@@ -37,8 +36,8 @@ def pack_arrays(arrays: Mapping[str, np.ndarray]) -> bytes:
 def _checksums(manifest_text: bytes, source: str) -> tuple[dict[str, Any], dict[str, int]]:
     try:
         manifest = json.loads(manifest_text)
-        version = manifest.pop("newwords_format")
-        newer = version > FORMAT
+        version = manifest.pop(FORMAT_KEY)
+        newer = version > MODEL_FORMAT
         checksums = {} if newer else dict(manifest.pop("files").items())
         sound = newer or (isinstance(manifest["kind"], str) and all(Path(name).name == name for name in checksums))
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
@@ -46,7 +45,9 @@ def _checksums(manifest_text: bytes, source: str) -> tuple[dict[str, Any], dict[
     if not sound:
         raise NewwordsError(f"{source}: {MANIFEST} is damaged or is not a newwords manifest; copy the model again")
     if newer:
-        raise NewwordsError(f"{source} has model format {version}, and this newwords reads {FORMAT}: upgrade newwords")
+        raise NewwordsError(
+            f"{source} has model format {version}, and this newwords reads {MODEL_FORMAT}: upgrade newwords"
+        )
     return manifest, checksums
 
 
@@ -88,7 +89,7 @@ class StoredModel:
 
     def _contents(self) -> dict[str, bytes]:
         checksums = {name: zlib.crc32(content) for name, content in self.files.items()}
-        manifest = {"newwords_format": FORMAT, **self.manifest, "files": checksums}
+        manifest = {FORMAT_KEY: MODEL_FORMAT, **self.manifest, "files": checksums}
         return {**self.files, MANIFEST: (json.dumps(manifest, ensure_ascii=False, indent=2) + "\n").encode()}
 
     def write_into(self, folder: Path) -> None:
@@ -98,8 +99,6 @@ class StoredModel:
             (folder / name).write_bytes(content)
 
     def save(self, folder: str | Path) -> None:
-        from newwords.files.output import output_folder
-
         with output_folder(Path(folder)) as scratch:
             self.write_into(scratch)
 

@@ -32,6 +32,12 @@ class Parser(argparse.ArgumentParser):
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = Parser(prog="newwords", description="Find new Chinese words, and teach them to jieba and spaCy.")
+    if "--version" in arguments[:1]:  # Looking it up is too slow to do for every command.
+        from importlib.metadata import version
+
+        print("newwords", version("newwords"))
+        parser.exit()
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")

@@ -11,8 +11,8 @@ from newwords.parallel import available_cores
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_corpus(parser)
     add_output(parser)
-    models = "modern (default), classical, corrector, dictionary, or a folder"
-    parser.add_argument("--model", metavar="NAME|DIR", default="modern", help=models)
+    models = "auto (default: chosen from the text), modern, classical, corrector, dictionary, or a folder"
+    parser.add_argument("--model", metavar="NAME|DIR", default="auto", help=models)
     lists = {"type": Path, "action": "append", "default": [], "metavar": "FILE"}
     parser.add_argument("--userdict", help="words to take wherever their context allows", **lists)  # type: ignore
     parser.add_argument("--forced", help="words to take wherever they occur", **lists)  # type: ignore
@@ -35,12 +35,13 @@ def run(options: argparse.Namespace) -> None:
     from newwords.files.corpus import Corpus
     from newwords.files.output import open_output
     from newwords.progress import track
-    from newwords.segmenters.segmenter import load
+    from newwords.segmenters.choice import model_for
 
     with Corpus(options.inputs, column=options.column, encoding=options.encoding) as corpus:
         inputs = [*corpus.paths, *options.userdict, *options.forced]
         with open_output(options.output, inputs=inputs) as stream:
-            segmenter = load(options.model, threads=options.threads)
+            segmenter = model_for(options.model, corpus)
+            segmenter.threads = options.threads
             for path in options.userdict:
                 segmenter.add_words(path)
             for path in options.forced:

@@ -29,7 +29,7 @@ def sum_by_key(keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.nda
     first, sums = np.empty(len(keys), np.int64), np.zeros(values.shape, np.int64)
     numbers = np.zeros(keys.max(initial=0) + 1, np.int32)
     count = _sum_by_key(np.ascontiguousarray(keys), np.ascontiguousarray(values, np.int64), numbers, first, sums)
-    return first[:count], sums[:count]
+    return first[:count].copy(), sums[:count].copy()  # A view would keep the memory of all the rows.
 
 
 def _merged(strings: Strings, values: np.ndarray) -> tuple[Strings, np.ndarray]:

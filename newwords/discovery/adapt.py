@@ -12,6 +12,7 @@ from newwords.discovery.export import Export, write_export
 from newwords.discovery.mining import Search
 from newwords.discovery.options import DiscoveryOptions
 from newwords.discovery.word import Word
+from newwords.errors import NewwordsError
 from newwords.files.output import check_unedited, open_output, output_folder
 from newwords.files.wordlist import as_words
 from newwords.lexicon.field_words import FieldWords
@@ -69,6 +70,8 @@ def adapt_with(
         inputs = [*engine.corpus.paths, *([own] if isinstance(own, Path) else [])]
         with output_folder(output, inputs=inputs) as folder:
             search = Search(engine, options)
+            if not search.vocabulary.total:
+                raise NewwordsError("the input has no text to adapt to: check the path and --column")
             words = _merged(listed_words(search), given)
             for review in reviews:
                 words = apply_decisions(words, review, None)
@@ -76,7 +79,7 @@ def adapt_with(
             model.stored().write_into(folder)
             for name, format in OUTPUTS.items():
                 with open_output(folder / name, guarded=True) as stream:
-                    write_export(Export(words, engine.corpus, lambda: model, rejected), format, stream)
+                    write_export(Export(words, engine.corpus, lambda: model, rejected), format, stream, f"{name}: ")
             lines = engine.corpus.sample(COMPARED_CHARACTERS)
     cuts = zip(search.model.cut_many(lines), model.cut_many(lines), strict=True)
     return Adaptation(search.model, model, words, len(lines), [(old, new) for old, new in cuts if old != new])
@@ -86,7 +89,9 @@ def _merged(found: Sequence[Word], given: Sequence[Word]) -> list[Word]:
     merged = {word.word: word for word in found}
     for word in given:
         known = merged.get(word.word)
-        merged[word.word] = replace(known, accepted=word.accepted, tag=word.tag) if known else word
+        merged[word.word] = (
+            replace(known, accepted=word.accepted, tag=word.tag, frequency=word.frequency) if known else word
+        )
     return list(merged.values())
 
 

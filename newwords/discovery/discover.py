@@ -101,6 +101,8 @@ def _as_words(table: Table, search: Search) -> list[Word]:
 def _why_empty(search: Search, ranked: Table) -> str:
     if not search.vocabulary.total:
         return "the input has no text"
+    if search.options.model == "dictionary" and search.options.unit != "token" and search.options.method != "entropy":
+        return "the model `dictionary` cuts out known words only; choose another --model"
     if not len(ranked):
         return (
             f"nothing unknown in these {search.vocabulary.total:,} characters occurs {search.min_count} or more times "

@@ -29,7 +29,7 @@ class Export:
 Exporter = Callable[[Export, TextIO], list[str]]
 
 
-def write_export(export: Export, format: str, stream: TextIO) -> None:
+def write_export(export: Export, format: str, stream: TextIO, prefix: str = "") -> None:
     """Run the exporter of that name, and pass on what it has to say."""
     for note in plugins.find("exporters", format)(replace(export, model=cache(export.model)), stream):
-        log.warning("%s", note)
+        log.warning("%s%s", prefix, note)

@@ -1,8 +1,10 @@
 """The options of discovery, the same in Python and on the command line."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from numbers import Integral, Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -48,9 +50,11 @@ class DiscoveryOptions:
     master: str | None = None
 
     def __post_init__(self) -> None:
-        for name in ("min_count", "top", "support", "low_frequency", "threads"):
-            if (value := getattr(self, name)) is not None and value < 1:
-                raise NewwordsError(f"{name} must be 1 or more, not {value}")
+        for name in ("min_count", "max_len", "top", "support", "low_frequency", "threads"):
+            if (value := getattr(self, name)) is not None and not (isinstance(value, Integral) and int(value) > 0):
+                raise NewwordsError(f"{name} must be a whole number of 1 or more, not {value!r}")
+        if self.threshold is not None and not (isinstance(self.threshold, Real) and math.isfinite(self.threshold)):
+            raise NewwordsError(f"threshold must be a number, not {self.threshold!r}")
         for name, choices in CHOICES.items():
             if getattr(self, name) not in choices:
                 raise NewwordsError(f"{name} must be one of {', '.join(choices)}, not {getattr(self, name)!r}")

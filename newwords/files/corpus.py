@@ -13,6 +13,7 @@ from typing import IO, Any, Self
 from newwords.errors import NewwordsError
 from newwords.files.batches import BATCH_SIZE, batched
 from newwords.files.decoding import GZIP_MAGIC, STANDARD_STREAM, name_of, open_binary
+from newwords.files.output import is_our_output
 from newwords.files.records import RecordReader, ended, format_of
 
 #: Hidden files, and what Office, Windows and macOS leave in a folder.
@@ -177,7 +178,7 @@ def _files(item: Any) -> list[Path]:
 def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
     visited.add(folder.resolve())
     for path in sorted(folder.iterdir()):
-        if path.name.startswith(SKIPPED) or ".decisions.sqlite" in path.name:
+        if path.name.startswith(SKIPPED) or is_our_output(path):
             continue
         if path.is_file():
             yield path.absolute() if path == STANDARD_STREAM else path

@@ -16,7 +16,7 @@ from newwords.errors import NewwordsError
 from newwords.files.decoding import STANDARD_STREAM
 
 MANIFEST = "manifest.json"
-FORMAT_KEY = "newwords_format"
+FORMAT_KEY, MODEL_FORMAT = "newwords_format", 1
 CHECKSUM_HEADING = "newwords-checksums-1"
 # UTF-8 has no lone surrogates. Their escapes are what JSON wants, and lose nothing elsewhere.
 TEXT: dict[str, Any] = {"encoding": "utf-8", "errors": "backslashreplace", "newline": "\n"}
@@ -207,11 +207,28 @@ def _model_files(path: Path) -> list[str]:
     """The files of the model at `path`; none if it is missing or empty. Anything else there is refused."""
     if not path.exists() or (path.is_dir() and not any(path.iterdir())):
         return []
+    if (manifest := _manifest(path)) is None:
+        raise NewwordsError(
+            f"{path} exists and is not a newwords model, or is a damaged one: give a new or empty folder"
+        )
+    if manifest[FORMAT_KEY] not in range(MODEL_FORMAT + 1):
+        raise NewwordsError(f"{path} is a model from a newer newwords: give a new or empty folder")
+    return [MANIFEST, *manifest.get("files", ())]
+
+
+def _manifest(folder: Path) -> dict[str, Any] | None:
     with suppress(OSError, ValueError):
-        manifest = json.loads((path / MANIFEST).read_bytes())
+        manifest = json.loads((folder / MANIFEST).read_bytes())
         if isinstance(manifest, dict) and FORMAT_KEY in manifest:
-            return [MANIFEST, *manifest.get("files", ())]
-    raise NewwordsError(f"{path} exists and is not a newwords model: give a new or empty folder")
+            return manifest
+    return None
+
+
+def is_our_output(path: Path) -> bool:
+    """A model, a word list that we wrote, or review decisions: none is text of the folder that it was put in."""
+    if path.is_dir():
+        return _manifest(path) is not None
+    return ".decisions.sqlite" in path.name or _beside(path, "newwords").exists()
 
 
 def _keep_other_files(old: Path, new: Path, outdated: set[Path]) -> None:

@@ -34,6 +34,7 @@ def model_for(name: str | Path | Segmenter, corpus: Corpus) -> Segmenter:
     if isinstance(name, Segmenter):
         return name
     if name == "auto":
-        name = suitable_model(corpus.sample(SAMPLE_CHARACTERS))
-        log.info("The text looks %s, so the model is %s (--model chooses another).", name, name)
+        name = suitable_model(sample := corpus.sample(SAMPLE_CHARACTERS))
+        if sample:
+            log.info("The text looks %s, so the model is %s (--model chooses another).", name, name)
     return load(name)

@@ -39,8 +39,8 @@ class Batch:
 
 def grouped(texts: Iterable[str], characters: int) -> Iterator[list[str]]:
     """Lists of about that many characters, judging by the list before."""
-    if isinstance(texts, str):
-        raise NewwordsError("expected several texts, but got one str: put it in a list")
+    if isinstance(texts, str) or not isinstance(texts, Iterable):
+        raise NewwordsError(f"expected several texts, but got one {type(texts).__name__}: give an iterable of strings")
     remaining, count = iter(texts), 1
     while group := list(islice(remaining, count)):
         try:

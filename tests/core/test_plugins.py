@@ -1,5 +1,6 @@
 import os
 import shutil
+from importlib.metadata import version
 
 import pytest
 
@@ -58,3 +59,7 @@ print(*sys.modules)"""
     others = {"spacy", "torch", "pyspark", "jieba_ext", "spacy_newwords", "newwords_plugins", "newwords_training"}
     assert not others & set(result.stdout.split())
     assert not result.stderr
+
+
+def test_version(cli):
+    assert cli("--version").stdout == f"newwords {version('newwords')}\n"

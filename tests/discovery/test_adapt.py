@@ -57,3 +57,18 @@ def words_in(path):
 def test_a_long_run_of_one_character_is_no_entry(tmp_path):
     newwords.adapt(["哈" * 20_000], tmp_path / "field")
     assert max(map(len, words_in(tmp_path / "field" / "jieba.dict"))) <= 16
+
+
+def test_nothing_replaces_an_adaptation_or_a_newer_model_by_mistake(cli, tmp_path):
+    (tmp_path / "empty.txt").touch()
+    assert "no text" in cli("adapt", tmp_path / "empty.txt", "-o", tmp_path / "field").stderr
+    (tmp_path / "field").mkdir()
+    (tmp_path / "field" / "manifest.json").write_text('{"newwords_format": 2}')
+    assert "newer newwords" in cli("adapt", SAMPLE, "-o", tmp_path / "field").stderr
+
+
+def test_our_outputs_in_the_corpus_folder_are_not_corpus(cli, tmp_path):
+    (tmp_path / "corpus.txt").write_bytes(SAMPLE.read_bytes())
+    assert cli("adapt", tmp_path, "-o", tmp_path / "field").returncode == 0
+    assert [cli("discover", tmp_path, "-o", tmp_path / "words.tsv").returncode for _ in range(2)] == [0, 0]
+    assert (tmp_path / "words.tsv").read_text("utf-8") == cli("discover", SAMPLE).stdout

@@ -10,6 +10,7 @@ import pytest
 
 import newwords
 from newwords.counting import local
+from newwords.counting.tally import sum_by_key
 from newwords.discovery.discover import open_engine
 from newwords.discovery.mining import Search
 from newwords.discovery.options import DiscoveryOptions
@@ -113,3 +114,8 @@ def test_freedom_is_finite_and_close_to_the_published_formula():
     smoothed = entropy.freedom(left, right)
     assert smoothed[0] == smoothed[2] == 0 and smoothed[1] == pytest.approx(math.log(4 * math.e**2 + 1))
     assert smoothed[3] == pytest.approx(math.log((9 * math.e**3 + 3 * math.e**9) / 6), abs=0.2)
+
+
+def test_sums_do_not_hold_on_to_the_rows_that_they_came_from():
+    first, sums = sum_by_key(np.arange(1000) % 2, np.ones((1000, 3), np.int64))
+    assert first.tolist() == [0, 1] and sums.tolist() == [[500] * 3] * 2 and sums.base is None

@@ -177,6 +177,7 @@ def test_an_empty_result_says_why(cli, tmp_path, text, reason):
     [
         (["--method", "magic"], "choose from apriori, auto, entropy"),
         (["--memory", "lots"], "not a size"),
+        (["--threshold", "nan"], "must be a number"),
         (["--max-len", "1"], "--max-len"),
         (["--min-count", "0"], "1 or more"),
         (["--model", "nowhere"], "nowhere is not a model"),

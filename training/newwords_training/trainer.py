@@ -16,7 +16,7 @@ from newwords.training import TrainingOptions
 from newwords_training.checkpoint import Checkpoint, Progress, State
 
 Example = TypeVar("Example")
-LARGEST_DEV = 2000
+SMALL_DEV, LARGEST_DEV = 200, 2000
 
 
 class Learner(Protocol):
@@ -127,13 +127,17 @@ class Task(Generic[Example]):
             run_epochs(learner, progress.best_epochs, None, options.seed, checkpoint)
         start = f"{before:.2f} before ({base.source}), " if base else ""
         log.info("F1 on %d dev examples: %s%.2f after %d epochs.", len(held), start, after, progress.best_epochs)
+        if len(held) < SMALL_DEV:
+            log.info("So few examples, which also chose the epoch, give a rough and hopeful figure.")
         return Outcome(learner.model(), before, after)
 
     def _base(self, examples: list[Example], options: TrainingOptions) -> StoredModel | None:
         name = None if options.from_scratch else options.base or self.default_base(examples)
         base = StoredModel.read(name) if name else None
         if base and base.manifest["kind"] not in (self.kind, *self.base_kinds):
-            raise NewwordsError(f"a {self.kind} model cannot start from {name}, a {base.manifest['kind']} model")
+            raise NewwordsError(
+                f"{self.kind} cannot start from {name}, whose kind is {base.manifest['kind']}: choose another --base"
+            )
         return base
 
 
