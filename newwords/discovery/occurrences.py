@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from newwords.compiled import kernel
+from newwords.compiled import kernel, step
 from newwords.counting.engine import Engine, Piece, slices
 from newwords.counting.table import Table
 from newwords.counting.tally import by_partition, sum_by_key
@@ -64,16 +64,22 @@ class OccurrenceSums:
         return Table(self.words, dict(zip(self.names, self._values(engine, len(self.names)).T, strict=True)))
 
 
+@step
+def _is_shown(code: int) -> bool:
+    """An example ends at white space, so that how lines are padded or broken cannot change which is chosen."""
+    return code > 32 and code != 0xA0 and code != 0x3000
+
+
 @kernel
 def _choose_examples(codes: np.ndarray, matches: np.ndarray, examples: np.ndarray) -> None:
     """For each word, its best rank, and the characters around that occurrence. Fuller contexts rank first."""
     for match in range(matches.shape[1]):
         first, last, row = matches[0, match], matches[1, match], matches[2, match]
         rank = 0
-        while first > max(matches[0, match] - EXAMPLE_MARGIN, 0) and codes[first - 1] != 10:
+        while first > max(matches[0, match] - EXAMPLE_MARGIN, 0) and _is_shown(codes[first - 1]):
             first -= 1
             rank = scatter(rank << 21 | codes[first], 1 << 31)
-        while last < matches[1, match] + EXAMPLE_MARGIN and codes[last] != 10:
+        while last < matches[1, match] + EXAMPLE_MARGIN and _is_shown(codes[last]):
             rank = scatter(rank << 21 | codes[last], 1 << 31)
             last += 1
         before, after = matches[0, match] - first, last - matches[1, match]
@@ -112,7 +118,4 @@ class Examples(OccurrenceSums):
         for side in (around >> 32, around & 0xFFFFFFFF):
             text, ends = decode(side[side > 0] - 1), np.cumsum((side > 0).sum(1)).tolist()
             sides.append([text[start:end] for start, end in zip([0, *ends], ends, strict=False)])
-        return [
-            (left + word + right).strip()
-            for left, word, right in zip(sides[0], self.words.tolist(), sides[1], strict=True)
-        ]
+        return [left + word + right for left, word, right in zip(sides[0], self.words.tolist(), sides[1], strict=True)]

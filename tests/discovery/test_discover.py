@@ -130,9 +130,9 @@ def test_nothing_about_the_run_changes_the_result(options, varied, tmp_path, mon
         assert listed_words(Search(engine, chosen)) == expected
 
 
-def test_one_line_gives_the_same_counts_as_many(varied):
+def test_one_line_gives_the_same_list_as_many(varied):
     many, one = (newwords.discover(lines, method="entropy") for lines in (varied * 10, [" ".join(varied * 10)]))
-    assert [(word.word, word.score, word.count) for word in one] == [(w.word, w.score, w.count) for w in many]
+    assert one == many
 
 
 def test_memory_is_bounded_on_many_lines_and_on_one(python, tmp_path):

@@ -105,6 +105,7 @@ def test_brown_merges_by_the_change_in_mutual_information():
 
 
 def test_brown_groups_items_that_behave_alike():
+    pytest.importorskip("scipy")
     chance = np.random.default_rng(0)
     sequence = np.arange(6000) % 3 + 3 * chance.integers(0, 4, 6000)
     paths = brown.brown_paths(sequence, 12, 3)
