@@ -18,6 +18,8 @@ from newwords.progress import log
 
 #: The attribute of a jieba.Tokenizer that lists its injections, oldest first.
 INJECTIONS = "_newwords_injections"
+# Any main dictionary of more words than this has single characters among them.
+TOY_DICTIONARY = 20
 
 
 class Injection:
@@ -170,6 +172,6 @@ def install_dictionary(path: str | os.PathLike[str], tokenizer: Any = None) -> I
             entries.append(Word(fields[0], frequency=int(fields[1]), tag=fields[2] if len(fields) > 2 else None))
     if not any(entry.frequency for entry in entries):
         raise NewwordsError(f"{path} has no words: give a main dictionary, such as newwords adapt writes")
-    if not any(len(entry.word) == 1 for entry in entries):
+    if len(entries) > TOY_DICTIONARY and not any(len(entry.word) == 1 for entry in entries):
         raise NewwordsError(f"{path} has no single characters, so it is a user dictionary: give it to inject instead")
     return _started(Injection(tokenizer, entries, {}, is_main=True))

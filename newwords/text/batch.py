@@ -40,7 +40,8 @@ class Batch:
 def grouped(texts: Iterable[str], characters: int) -> Iterator[list[str]]:
     """Lists of about that many characters, judging by the list before."""
     if isinstance(texts, str) or not isinstance(texts, Iterable):
-        raise NewwordsError(f"expected several texts, but got one {type(texts).__name__}: give an iterable of strings")
+        fix = "put it in a list" if isinstance(texts, str) else "give an iterable of strings"
+        raise NewwordsError(f"expected several texts, but got one {type(texts).__name__}: {fix}")
     remaining, count = iter(texts), 1
     while group := list(islice(remaining, count)):
         try:

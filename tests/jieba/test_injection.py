@@ -219,3 +219,9 @@ print(*jieba_ext.Tokenizer().cut("我们的世界"))
     result = python("-c", code, env=os.environ | {"TMPDIR": str(tmp_path)})
     assert (result.stdout, result.stderr) == ("云原生\n云 原生\n你好 世界\n我们 的 世界\n", "")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"someone else's"]
+
+
+def test_a_user_dictionary_is_not_taken_for_a_main_one(tokenizer, tmp_path):
+    (tmp_path / "userdict.txt").write_text("".join(f"{chr(0x4E00 + n)}搭子 5 n\n" for n in range(30)), "utf-8")
+    with pytest.raises(NewwordsError, match="give it to inject"):
+        install_dictionary(tmp_path / "userdict.txt", tokenizer)

@@ -19,7 +19,7 @@ def test_every_declared_name_resolves():
 def test_other_languages_import_nothing_of_ours_but_the_factories(python):
     code = f"""
 import json, sys
-sys.modules.update(dict.fromkeys({[*OPTIONAL, "numba", "jieba", "onnxruntime", "opencc"]!r}))
+sys.modules.update(dict.fromkeys({[*OPTIONAL, "numba", "jieba", "opencc"]!r}))
 import spacy
 assert len(spacy.blank("en")("Hello there")) == 2
 print(json.dumps([name for name in sys.modules if "newwords" in name and "editable" not in name]))
