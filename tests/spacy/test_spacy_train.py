@@ -50,6 +50,7 @@ def test_initialize_trains_only_when_asked(blank):
 
 
 def test_mistakes(blank, tmp_path):
+    pytest.importorskip("torch")
     with pytest.raises(NewwordsError, match="cannot be trained"):
         blank().add_pipe("newword_corrector", config={"model": "dictionary"}).initialize(list, train=True)
     with pytest.raises(NewwordsError, match=r"--paths\.train"):
