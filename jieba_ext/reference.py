@@ -9,13 +9,12 @@ import numpy as np
 
 from jieba_ext.entries import usable_words
 from newwords.discovery.export import Export
-from newwords.discovery.word import Word
+from newwords.discovery.word import LIKELY, Word
 from newwords.lexicon.jieba_words import jieba_words
 from newwords.text.batch import Batch
 from newwords.text.strings import Strings
 
 SAMPLE_CHARACTERS = 2_000_000
-LIKELY = 0.5
 # As long as jieba's longest word. Anything longer is a run such as 哈哈哈…, which makes matching quadratic.
 LONGEST_TOKEN = 16
 

@@ -12,7 +12,7 @@ from newwords.errors import NewwordsError
 from newwords.files.decoding import error_at, excerpt, name_of, read_lines
 from newwords.files.gold import raw_text
 from newwords.files.wordlist import LONGEST_ENTRY
-from newwords.lexicon.stock_jieba import import_jieba
+from newwords.lexicon.stock_jieba import import_jieba, stock_tokenizer
 
 Sentences = Sequence[Sequence[str]]
 Labelled = Sequence[tuple[str, Iterable[Sequence[int]]]]
@@ -94,16 +94,10 @@ def userdict_scores(
     def f1(hmm: bool) -> float:
         return segmentation_scores(gold, (tokenizer.lcut(raw_text(list(words)), HMM=hmm) for words in gold))["f1"]
 
-    def load(entries: Any) -> None:
-        # jieba's own start-up would log, and trust a cache in the temporary folder that anyone may have written.
-        tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(entries)
-        tokenizer.initialized = True
-
-    tokenizer = jieba.Tokenizer()
-    load(tokenizer.get_dict_file())
+    tokenizer = stock_tokenizer()
     before = f1(True)
     if main:
-        load(io.BytesIO("\n".join(lines).encode()))
+        tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(io.BytesIO("\n".join(lines).encode()))
     else:
         tokenizer.load_userdict(lines)
     after = f1(hmm)

@@ -11,7 +11,7 @@ from newwords.discovery.discover import checked_options, listed_words, open_engi
 from newwords.discovery.export import Export, write_export
 from newwords.discovery.mining import Search
 from newwords.discovery.options import DiscoveryOptions
-from newwords.discovery.word import Word
+from newwords.discovery.word import LIKELY, Word
 from newwords.errors import NewwordsError
 from newwords.files.output import check_unedited, open_output, output_folder
 from newwords.files.wordlist import as_words
@@ -23,8 +23,6 @@ from newwords.text.strings import Strings
 
 WORD_LIST = "words.tsv"
 OUTPUTS = {WORD_LIST: "tsv", "userdict.txt": "jieba", "jieba.dict": "jieba-main"}
-# Teaching the model words that are less likely than this does as much harm as good.
-LIKELY = 0.5
 COMPARED_CHARACTERS = 500_000
 
 

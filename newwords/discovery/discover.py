@@ -18,7 +18,6 @@ from newwords.discovery.options import DiscoveryOptions
 from newwords.discovery.word import Word
 from newwords.errors import NewwordsError
 from newwords.progress import log
-from newwords.text.trie import Trie
 
 DECIMALS = 4
 BYTES_PER_WORD = 1500
@@ -69,18 +68,11 @@ def listed_words(search: Search) -> list[Word]:
 def _best_first(table: Table, top: int | None) -> Table:
     if top and top < len(table):
         table = table.rows(table["score"] >= np.partition(table["score"], -top)[-top])
-    table = table.rows(table.strings.order())
-    table = table.rows(
-        np.lexsort((*table.columns.values(), np.cumsum(_is_fresh(table)), -table["count"], -table["score"]))
-    )
+    spelling = np.unique(np.array(table.strings.tolist(), object), return_inverse=True)[1]
+    order = np.lexsort((*table.columns.values(), spelling, -table["count"], -table["score"]))
     # In token mode, two ways of cutting can spell one term.
-    first = np.unique(Trie(table.strings).nodes, return_index=True)[1]
-    return table.rows(np.sort(first)[:top])
-
-
-def _is_fresh(table: Table) -> np.ndarray:
-    """Whether each string differs from the one before."""
-    return np.diff(Trie(table.strings).nodes, prepend=-1) != 0
+    first = np.unique(spelling[order], return_index=True)[1]
+    return table.rows(order[np.sort(first)[:top]])
 
 
 def _as_words(table: Table, search: Search) -> list[Word]:

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+# Teaching a model words that are less likely than this does as much harm as good.
+LIKELY = 0.5
+
 
 @dataclass(slots=True)
 class Word:
