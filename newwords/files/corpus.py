@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import tempfile
 import zlib
@@ -21,6 +22,8 @@ SKIPPED = (".", "~$", "Thumbs.db", "desktop.ini", "__MACOSX")
 GZIP_RATIO = 3
 BYTES_PER_CHARACTER = 3
 SPOOLED_TOGETHER = 64
+#: A sample takes a longer line in parts, so that no one line can fill or overflow it.
+LONGEST_SAMPLED = 2000
 
 
 class Corpus:
@@ -89,11 +92,16 @@ class Corpus:
         return batched(chain(map(ended, self._python_texts()), self._read(RecordReader.pieces)), size)
 
     def sample(self, characters: int) -> list[str]:
-        """Distinct lines that are not blank, about `characters` in all, chosen and ordered by their content alone."""
+        """Distinct lines that are not blank, chosen and ordered by their content alone.
+
+        They are the fewest that hold `characters`, and none is longer than LONGEST_SAMPLED.
+        """
         chosen: dict[str, int] = {}
         length, highest = 0, 1 << 32
         for batch in self.batches():
-            encoded = batch.encode("utf-8", "surrogatepass").split(b"\n")
+            encoded = _encoded_lines(batch)
+            if max(map(len, encoded)) > LONGEST_SAMPLED:
+                encoded = _encoded_lines("\n".join(re.findall(f".{{1,{LONGEST_SAMPLED}}}", batch)))
             for raw, rank in zip(encoded, map(zlib.crc32, encoded), strict=True):
                 if rank <= highest and (line := raw.decode("utf-8", "surrogatepass")).strip():
                     length += len(line)
@@ -191,6 +199,10 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
 def _text_size(path: Path) -> int:
     with open_binary(path) as stream:
         return path.stat().st_size * (GZIP_RATIO if stream.read(len(GZIP_MAGIC)) == GZIP_MAGIC else 1)
+
+
+def _encoded_lines(text: str) -> list[bytes]:
+    return text.encode("utf-8", "surrogatepass").split(b"\n")
 
 
 def _lowest(ranks: dict[str, int], characters: int) -> dict[str, int]:

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from newwords.errors import NewwordsError
-from newwords.files.corpus import Corpus
+from newwords.files.corpus import LONGEST_SAMPLED, Corpus
 
 TEXTS = ["今天自己找饭搭子", "我的饭搭子, 今天请假", '新"饭搭子"来了']
 A, B, C = TEXTS
@@ -168,3 +168,15 @@ def test_a_sample_depends_on_content_alone(save):
     parts = [save("a.txt", "\r\n".join(lines[:999]), "gb18030"), save("b.txt.gz", "\n".join(lines[900:]))]
     assert Corpus(parts).sample(5000) == sample
     assert Corpus(lines).sample(10**7)[: len(sample)] == sample
+
+
+def test_long_lines_do_not_overflow_a_sample():
+    assert Corpus(["哈" * 1_000_000]).sample(5000) == ["哈" * LONGEST_SAMPLED]
+    rng = random.Random(0)
+    lines = ["".join(rng.choices("今天自己找饭搭子", k=length)) for length in (100_000, 9000, 1500, 20)]
+    sample = Corpus(lines).sample(5000)
+    assert 5000 <= sum(map(len, sample)) < 5000 + LONGEST_SAMPLED
+    assert Corpus(lines[::-1]).sample(5000) == sample
+    # Spark merges the samples of parts by sampling them again.
+    assert Corpus(Corpus(lines[:1]).sample(5000) + Corpus(lines[1:]).sample(5000)).sample(5000) == sample
+    assert sum(map(len, Corpus(lines).sample(10**6))) == sum(map(len, lines))
