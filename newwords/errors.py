@@ -1,11 +1,20 @@
-"""The one exception that a user's mistake raises."""
+"""The one exception that a user's mistake raises, and the commonest mistakes."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 
 class NewwordsError(ValueError):
     """A problem that the user can mend. The message is one line that names the cause and the fix."""
+
+
+def checked_path(value: object, role: str) -> Path:
+    """`value` as a Path. `role` says what it is for, as in "the output folder"."""
+    if not isinstance(value, str | os.PathLike):
+        raise NewwordsError(f"{role} cannot be {value!r:.40}: give a str or a Path")
+    return Path(value)
 
 
 @contextmanager
@@ -14,5 +23,5 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        fix = f'run pip install ".[{extra}]" in the newwords checkout'
+        fix = f'run pip install ".[{extra}]" in the newwords checkout, or add [{extra}] to the wheel that you installed'
         raise NewwordsError(f"{purpose} needs {error.name}: {fix}") from error

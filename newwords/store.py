@@ -12,14 +12,27 @@ from typing import Any
 import numpy as np
 
 from newwords import plugins
-from newwords.errors import NewwordsError
-from newwords.files.output import FORMAT_KEY, MANIFEST, MODEL_FORMAT, output_folder
+from newwords.errors import NewwordsError, checked_path
+from newwords.files.output import FORMAT_KEY, MANIFEST, MODEL_FORMAT, output_folder, previous_model
 
 SHIPPED = Path(__file__).with_name("models")
 
 
 def shipped_names() -> list[str]:
     return sorted(path.parent.name for path in SHIPPED.glob(f"*/{MANIFEST}"))
+
+
+def model_folder(name_or_folder: str | Path) -> Path:
+    """Of a shipped model's name, or a folder. Write ./modern for a folder that has a shipped model's name."""
+    folder = checked_path(name_or_folder, "a model's name or folder")
+    if name_or_folder in shipped_names():
+        return SHIPPED / folder
+    if (folder / MANIFEST).is_file():
+        return folder
+    if (previous := previous_model(folder)).is_dir():
+        raise NewwordsError(f"{folder} was being replaced when a run was killed: rename {previous} to it")
+    choices = ", ".join(shipped_names())
+    raise NewwordsError(f"{name_or_folder} is not a model: give a folder with a {MANIFEST}, or one of {choices}")
 
 
 def pack_arrays(arrays: Mapping[str, np.ndarray]) -> bytes:
@@ -33,7 +46,8 @@ def pack_arrays(arrays: Mapping[str, np.ndarray]) -> bytes:
     return buffer.getvalue()
 
 
-def _checksums(manifest_text: bytes, source: str) -> tuple[dict[str, Any], dict[str, int]]:
+def _parse_manifest(manifest_text: bytes, source: str) -> tuple[dict[str, Any], dict[str, int]]:
+    """What the loader is told, and the checksum of each file."""
     try:
         manifest = json.loads(manifest_text)
         version = manifest.pop(FORMAT_KEY)
@@ -62,25 +76,20 @@ class StoredModel:
 
     @classmethod
     def read(cls, name_or_folder: str | Path) -> "StoredModel":
-        """A shipped model's name, or a folder. Write ./modern for a folder that has a shipped model's name."""
-        folder = SHIPPED / name_or_folder if name_or_folder in shipped_names() else Path(name_or_folder)
-        if not (folder / MANIFEST).is_file():
-            choices = ", ".join(shipped_names())
-            raise NewwordsError(
-                f"{name_or_folder} is not a model: give a folder with a {MANIFEST}, or one of {choices}"
-            )
-        return cls._checked(folder, str(name_or_folder))
+        return cls._checked(model_folder(name_or_folder), str(name_or_folder))
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "StoredModel":
         try:
             return cls._checked(zipfile.Path(io.BytesIO(content)), "the saved model")
-        except (zipfile.BadZipFile, OSError) as error:
-            raise NewwordsError(f"the saved model is damaged ({error})") from error
+        except NewwordsError:
+            raise
+        except (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, RuntimeError) as error:
+            raise NewwordsError(f"the saved model is damaged ({error!r}): save or copy it again") from error
 
     @classmethod
     def _checked(cls, folder: Path | zipfile.Path, source: str) -> "StoredModel":
-        manifest, checksums = _checksums((folder / MANIFEST).read_bytes(), source)
+        manifest, checksums = _parse_manifest((folder / MANIFEST).read_bytes(), source)
         files = {name: (folder / name).read_bytes() for name in checksums if name and (folder / name).is_file()}
         for name, checksum in checksums.items():
             if name not in files or zlib.crc32(files[name]) != checksum:
@@ -99,7 +108,7 @@ class StoredModel:
             (folder / name).write_bytes(content)
 
     def save(self, folder: str | Path) -> None:
-        with output_folder(Path(folder)) as scratch:
+        with output_folder(folder) as scratch:
             self.write_into(scratch)
 
     def to_bytes(self) -> bytes:

@@ -4,16 +4,16 @@ import hashlib
 import io
 import json
 import os
-import secrets
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
 
-from newwords.errors import NewwordsError
+from newwords.errors import NewwordsError, checked_path
 from newwords.files.decoding import STANDARD_STREAM
+from newwords.files.scratch import beside, locked, scratch_name
 
 MANIFEST = "manifest.json"
 FORMAT_KEY, MODEL_FORMAT = "newwords_format", 1
@@ -67,35 +67,55 @@ def check_unedited(path: Path, force: bool = False) -> None:
 
 
 @contextmanager
-def output_folder(path: Path, *, inputs: Iterable[Path] = ()) -> Iterator[Path]:
+def output_folder(path: str | Path, *, inputs: Iterable[Path] = ()) -> Iterator[Path]:
     """An empty folder that replaces the model at `path` if the block succeeds, keeping the user's own files."""
-    path = Path(path)
+    path = checked_path(path, "the output folder")
     target = _real(path)
-    previous = _beside(target, "previous")
-    if previous.is_dir() and not any(target.glob("*")):
-        previous.rename(target)  # A run was killed between the two renames below.
-    _refuse_inputs(path, inputs)
-    _model_files(path)
     if os.path.ismount(target) or Path.cwd().is_relative_to(target):
         raise NewwordsError(f"{path} is in use as the working folder or a mount: give a new folder inside it")
-    temporary = _temporary_name(target)
-    with _writing(path):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        temporary.mkdir()
-    try:
-        if target.exists():
-            shutil.copymode(target, temporary)
+    with ExitStack() as stack:
+        with _writing(path):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            temporary = stack.enter_context(scratch_name(target))
+            temporary.mkdir()
+        with _swapping(target):
+            _refuse_inputs(path, inputs)
+            _model_files(path)
+            if target.exists():
+                shutil.copymode(target, temporary)
         yield temporary
-        if target.exists():
-            _keep_other_files(target, temporary, {target / name for name in _model_files(path)})
-            shutil.rmtree(previous, ignore_errors=True)
-            target.rename(previous)
-        temporary.rename(target)
-    finally:
-        if previous.is_dir() and not target.exists():
-            previous.rename(target)
-        shutil.rmtree(temporary, ignore_errors=True)
-    shutil.rmtree(previous, ignore_errors=True)
+        with _swapping(target):
+            if target.exists():
+                _keep_other_files(target, temporary, {target / name for name in _model_files(path)})
+                target.rename(previous_model(target))
+            temporary.rename(target)
+
+
+def previous_model(path: Path) -> Path:
+    """Where the old model lies while the new one takes its place."""
+    return beside(_real(path), "previous")
+
+
+@contextmanager
+def _swapping(target: Path) -> Iterator[None]:
+    """One writer at a time, who finds and leaves a whole model in place, however the last swap ended."""
+    with locked(beside(target, "newwords.lock")):
+        _settle(target)
+        try:
+            yield
+        finally:
+            _settle(target)
+
+
+def _settle(target: Path) -> None:
+    previous = previous_model(target)
+    if not previous.is_dir():
+        return
+    if not any(target.glob("*")):
+        previous.rename(target)
+    elif _manifest(target) is not None:
+        with scratch_name(target) as discarded:
+            previous.rename(discarded)  # So that a half-deleted model is never put back.
 
 
 @contextmanager
@@ -129,18 +149,6 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _beside(target: Path, ending: str) -> Path:
-    """A hidden name that belongs to `target`."""
-    name = target.name
-    if len(os.fsencode(name)) > 200:
-        name = hashlib.sha256(os.fsencode(name)).hexdigest()
-    return target.parent / f".{name}.{ending}"
-
-
-def _temporary_name(target: Path) -> Path:
-    return _beside(target, f"{secrets.token_hex(4)}.tmp")
-
-
 @contextmanager
 def _writing(path: Path) -> Iterator[None]:
     try:
@@ -152,18 +160,16 @@ def _writing(path: Path) -> Iterator[None]:
 @contextmanager
 def _replacing(target: Path) -> Iterator[Path]:
     """A new, empty file with the permissions of `target`, renamed to it if the block succeeds."""
-    temporary = _temporary_name(target)
     if target.exists() and not os.access(target, os.W_OK):
         raise NewwordsError(f"{target} is read-only: choose another output")
-    with _writing(target):
-        temporary.touch(exist_ok=False)
-    try:
+    with ExitStack() as stack:
+        with _writing(target):
+            temporary = stack.enter_context(scratch_name(target))
+            temporary.touch(exist_ok=False)
         if target.exists():
             shutil.copymode(target, temporary)
         yield temporary
         temporary.replace(target)
-    finally:
-        temporary.unlink(missing_ok=True)
 
 
 def _refuse_inputs(path: Path, inputs: Iterable[Path]) -> None:
@@ -189,7 +195,7 @@ def _checksum(path: Path) -> str:
 
 def _recorded_checksums(target: Path) -> list[str]:
     try:
-        return _beside(target, "newwords").read_text("ascii", "replace").split()
+        return beside(target, "newwords").read_text("ascii", "replace").split()
     except OSError:
         return []
 
@@ -199,7 +205,7 @@ def _record_checksum(target: Path, successor: Path) -> None:
     checksums = [_checksum(successor)]
     if target.exists() and (current := _checksum(target)) in _recorded_checksums(target):
         checksums.append(current)
-    with _replacing(_beside(target, "newwords")) as temporary:
+    with _replacing(beside(target, "newwords")) as temporary:
         temporary.write_text("\n".join([CHECKSUM_HEADING, *checksums, ""]), "ascii")
 
 
@@ -207,13 +213,14 @@ def _model_files(path: Path) -> list[str]:
     """The files of the model at `path`; none if it is missing or empty. Anything else there is refused."""
     if not path.exists() or (path.is_dir() and not any(path.iterdir())):
         return []
-    if (manifest := _manifest(path)) is None:
+    manifest = _manifest(path)
+    if manifest and manifest[FORMAT_KEY] not in range(MODEL_FORMAT + 1):
+        raise NewwordsError(f"{path} is a model from a newer newwords: give a new or empty folder")
+    if not manifest or not isinstance(manifest.get("files"), dict):
         raise NewwordsError(
             f"{path} exists and is not a newwords model, or is a damaged one: give a new or empty folder"
         )
-    if manifest[FORMAT_KEY] not in range(MODEL_FORMAT + 1):
-        raise NewwordsError(f"{path} is a model from a newer newwords: give a new or empty folder")
-    return [MANIFEST, *manifest.get("files", ())]
+    return [MANIFEST, *manifest["files"]]
 
 
 def _manifest(folder: Path) -> dict[str, Any] | None:
@@ -228,7 +235,7 @@ def is_our_output(path: Path) -> bool:
     """A model, a word list that we wrote, or review decisions: none is text of the folder that it was put in."""
     if path.is_dir():
         return _manifest(path) is not None
-    return ".decisions.sqlite" in path.name or _beside(path, "newwords").exists()
+    return ".decisions.sqlite" in path.name or beside(path, "newwords").exists()
 
 
 def _keep_other_files(old: Path, new: Path, outdated: set[Path]) -> None:

@@ -1,7 +1,9 @@
+import itertools
 import json
 import random
 import shutil
 import zlib
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -51,6 +53,23 @@ def test_a_newer_format_says_to_upgrade(folder):
 def test_an_unknown_name_lists_the_choices():
     with pytest.raises(NewwordsError, match=r"classical.*modern"):
         newwords.load("morden")
+
+
+@pytest.mark.parametrize("value", [None, 3, b"modern", ["modern"]])
+def test_what_is_no_path_is_named(value):
+    with pytest.raises(NewwordsError, match=r"a model's name or folder cannot be .*: give a str or a Path"):
+        newwords.load(value)
+    with pytest.raises(NewwordsError, match="the output folder cannot be"):
+        newwords.load("dictionary").save(value)
+
+
+def test_damaged_bytes_load_whole_or_are_refused():
+    model = StoredModel({"kind": "dictionary"}, {"a": b"weights"})
+    content = model.to_bytes()
+    for at, bit in itertools.product(range(len(content)), (1, 8, 128)):
+        with suppress(NewwordsError):
+            found = StoredModel.from_bytes(content[:at] + bytes([content[at] ^ bit]) + content[at + 1 :])
+            assert (found.manifest, found.files) == (model.manifest, model.files)
 
 
 def test_tables_that_do_not_fit_are_refused():

@@ -1,27 +1,41 @@
+import errno
+import itertools
 import json
 import os
 import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from newwords.errors import NewwordsError
 from newwords.files.output import check_unedited, open_output, output_folder
+from newwords.store import model_folder
 
-PRELUDE = """
-import os, signal, sys
-from pathlib import Path
-from newwords.files.output import open_output, output_folder
+PRELUDE = "from newwords.files.output import open_output\n"
 
-def kill_at(step):
-    def hook(event, arguments, steps=iter(range(1000))):
-        if event in ("os.rename", "shutil.rmtree") and next(steps) == step:
-            os.kill(os.getpid(), signal.SIGKILL)
-    sys.addaudithook(hook)
-"""
+
+def kills(work):
+    """Run `work` in one child after another, each killed one step of file handling later, until one finishes."""
+    for last in itertools.count():
+        steps = itertools.count()
+
+        def hook(event, arguments, last=last, steps=steps):
+            if event.startswith(("open", "os.", "shutil.", "fcntl.")) and next(steps) == last:
+                os.kill(os.getpid(), signal.SIGKILL)
+
+        if not (child := os.fork()):
+            try:
+                sys.addaudithook(hook)
+                work()
+            finally:
+                os._exit(0)
+        if not os.WIFSIGNALED(os.waitpid(child, 0)[1]):
+            return
+        yield
 
 
 def write(path, text, **options):
@@ -33,7 +47,7 @@ def save_model(path, **files):
     with output_folder(path) as folder:
         for name, text in files.items():
             (folder / name).write_text(text)
-        (folder / "manifest.json").write_text(json.dumps({"newwords_format": 1, "files": list(files)}))
+        (folder / "manifest.json").write_text(json.dumps({"newwords_format": 1, "files": dict.fromkeys(files, 0)}))
 
 
 def contents(folder):
@@ -117,13 +131,36 @@ def test_only_our_untouched_output_is_replaced(tmp_path):
         check_unedited(tmp_path / "theirs", False)
 
 
-@pytest.mark.parametrize("step", range(2))
-def test_a_kill_leaves_the_old_file_and_it_is_still_ours(tmp_path, python, step):
-    write(tmp_path / "out", "old", guarded=True)
-    script = PRELUDE + f"with open_output(Path('out'), guarded=True) as out: out.write('new'); kill_at({step})"
-    assert python("-c", script, cwd=tmp_path, check=False).returncode == -signal.SIGKILL
-    assert (tmp_path / "out").read_text() == "old"
-    check_unedited(tmp_path / "out", False)
+def test_a_kill_at_any_step_leaves_a_whole_file_that_is_still_ours(tmp_path):
+    path, seen = tmp_path / "out[1]", set()
+    write(path, "old", guarded=True)
+    for _ in kills(lambda: write(path, "new", guarded=True)):
+        seen.add(path.read_text())
+        write(path, "old", guarded=True)
+        assert set(os.listdir(tmp_path)) == {"out[1]", ".out[1].newwords"}
+    assert seen == {"old", "new"}
+
+
+def test_other_writers_and_the_users_hidden_files_are_left_alone(tmp_path):
+    theirs = {".out.backup.tmp": "mine", ".out.12345678.tmp": "mine", ".out.lock": "mine"}
+    for name, text in theirs.items():
+        (tmp_path / name).write_text(text)
+    with open_output(tmp_path / "out") as stream:
+        stream.write("slow")
+        write(tmp_path / "out", "quick")
+    assert contents(tmp_path) == {"out": "slow", **theirs}
+
+
+def test_writing_needs_no_locks(tmp_path, monkeypatch):
+    def refuse(*arguments):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    with open_output(tmp_path / "out") as stream:
+        stream.write("slow")
+        write(tmp_path / "out", "quick")
+    save_model(tmp_path / "model", weights="new")
+    assert contents(tmp_path) == {"out": "slow", "model/weights": "new"}
 
 
 def test_a_new_model_keeps_the_users_files(tmp_path):
@@ -139,25 +176,38 @@ def test_a_new_model_keeps_the_users_files(tmp_path):
     assert contents(model.parent) == {"mine/weights": "new", "mine/notes/todo": "mine"}
 
 
-@pytest.mark.parametrize(("step", "weights"), [(0, "old"), (1, "old"), (2, "old"), (3, "new"), (4, "new")])
-def test_a_kill_never_loses_the_model(tmp_path, python, step, weights):
+def test_a_kill_at_any_step_loses_neither_the_model_nor_the_users_files(tmp_path):
+    model, seen = tmp_path / "model", set()
+    save_model(model, weights="old")
+    (model / "notes").write_text("mine")
+    for _ in kills(lambda: save_model(model, weights="new")):
+        if not model.exists():
+            seen.add("aside")
+            with pytest.raises(NewwordsError, match=r"rename .*\.model\.previous"):
+                model_folder(model)
+        with pytest.raises(KeyboardInterrupt), output_folder(model):
+            raise KeyboardInterrupt
+        seen.add((model / "weights").read_text())
+        assert os.listdir(tmp_path) == ["model"] and (model / "notes").read_text() == "mine"
+        save_model(model, weights="old")
+    assert seen == {"old", "aside", "new"}
+
+
+def test_writers_of_one_model_take_turns(tmp_path):
     model = tmp_path / "model"
     save_model(model, weights="old")
     (model / "notes").write_text("mine")
-    script = f"""
-with output_folder(Path("model")) as folder:
-    (folder / "weights").write_text("new")
-    (folder / "manifest.json").write_text('{{"newwords_format": 1}}')
-    kill_at({step})"""
-    assert python("-c", PRELUDE + script, cwd=tmp_path, check=False).returncode == -signal.SIGKILL
-    with pytest.raises(KeyboardInterrupt), output_folder(model):
-        raise KeyboardInterrupt
-    assert contents(model) == {"weights": weights, "notes": "mine"}
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda run: save_model(model, one=str(run), other=str(run)), range(100)))
+    last = (model / "one").read_text()
+    assert contents(tmp_path) == {"model/one": last, "model/other": last, "model/notes": "mine"}
 
 
 def test_other_folders_are_refused(tmp_path, monkeypatch):
     (tmp_path / "manifest.json").write_text('{"name": "a web app"}')
-    for path in (tmp_path, tmp_path / "manifest.json"):
+    (tmp_path / "damaged").mkdir()
+    (tmp_path / "damaged" / "manifest.json").write_text('{"newwords_format": 1, "files": null}')
+    for path in (tmp_path, tmp_path / "manifest.json", tmp_path / "damaged"):
         with pytest.raises(NewwordsError, match="not a newwords model"):
             output_folder(path).__enter__()
     save_model(tmp_path / "model", corpus="text")
