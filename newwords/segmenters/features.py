@@ -20,7 +20,7 @@ from newwords.lexicon.entries import (
 from newwords.text.characters import CLASS_SHIFT, DIGIT, FOLD_MASK, character_table, encode
 from newwords.text.strings import Strings
 from newwords.text.trie import ABSENT, ROOT, VALUE, anticipate, child, scatter
-from newwords.text.units import JOIN, stretch_end, unit_end
+from newwords.text.units import JOIN, class_of, stretch_end, unit_end
 
 EDGE = 10  # The symbol beyond either end of a stretch.
 OUTSIDE = 13  # Its class.
@@ -220,7 +220,7 @@ def feature_rows(
         size = stretch_end(gaps, start) - start
         for at in range(size + 3):
             described = symbols[codes[start + at - 1]] if 0 < at <= size else np.uint32(OUTSIDE << CLASS_SHIFT | EDGE)
-            symbol, kind = described & FOLD_MASK, OUTSIDE + 1 if described & NUMERAL else described >> CLASS_SHIFT
+            symbol, kind = described & FOLD_MASK, OUTSIDE + 1 if described & NUMERAL else class_of(described)
             work[at, SYMBOL_AT], work[at, CLASS_AT] = symbol, kind
             work[at, CLUSTERS_AT], work[at, ENDING] = clusters[min(symbol, len(clusters) - 1)], 0
         _look_up(trie, gaps, start, size, work, rows)

@@ -1,9 +1,8 @@
 """What every segmenter can do. A model only has to score the gaps."""
 
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 from pathlib import Path
 from typing import Any
 
@@ -29,22 +28,21 @@ def spell(codes: np.ndarray, cuts: np.ndarray, separator: int, text_separator: i
     """The text with `separator` at each cut, except around `text_separator`. Splitting that is the quickest way to
     make many strings."""
     out = np.empty(2 * len(codes), np.uint32)
-    size, previous = 0, text_separator
+    size, previous = np.uint64(0), text_separator  # Unsigned, which spares a test for negative indices.
     for i in range(len(codes)):
         code = codes[i]
         out[size] = separator
-        size += cuts[i] & (code != text_separator) & (previous != text_separator)
+        size += np.uint64(cuts[i] & (code != text_separator) & (previous != text_separator))
         out[size] = previous = code
-        size += 1
+        size += np.uint64(1)
     return out[:size]
 
 
-def _unused_characters(text: str) -> tuple[str, str]:
-    if "\0" not in text and "\1" not in text:
+def _unused_characters(codes: np.ndarray) -> tuple[str, str]:
+    if codes.min() > 1:
         return "\0", "\1"
-    used = set(text)
-    unused = (character for character in map(chr, range(sys.maxunicode + 1)) if character not in used)
-    return next(unused), next(unused)
+    first, second = np.flatnonzero(np.bincount(codes, minlength=codes.max() + 3) == 0)[:2]
+    return chr(first), chr(second)
 
 
 def _windows(gaps: np.ndarray) -> Iterator[tuple[int, int]]:
@@ -79,8 +77,9 @@ class Segmenter:
             raise not_text(text)
         if not text:
             return []
-        separator = "\0" if "\0" not in text else _unused_characters(text)[0]
-        spelt = self._spelt(encode(text), ord(separator))
+        codes = encode(text)
+        separator = "\0" if "\0" not in text else _unused_characters(codes)[0]
+        spelt = self._spelt(codes, ord(separator))
         return str(spelt, "utf-32-le", "surrogatepass").split(separator)
 
     def cut_many(self, texts: Iterable[str]) -> Iterator[list[str]]:
@@ -161,12 +160,15 @@ class Segmenter:
 
     def _cut_group(self, texts: list[str]) -> Iterator[list[str]]:
         batch = Batch(texts)
-        separator, text_separator = _unused_characters(batch.text)
+        separator, text_separator = _unused_characters(batch.codes)
         marked = batch.codes.copy()
         marked[batch.ends] = ord(text_separator)
         marked.flags.writeable = False
         spelt = decode(spell(marked, self.cuts(batch.codes, batch.gaps), ord(separator), ord(text_separator)))
-        return (line.split(separator) if line else [] for line in spelt.split(text_separator)[:-1])
+        lines = spelt.split(text_separator)[:-1]
+        if all(lines):
+            return map(str.split, lines, repeat(separator))
+        return (line.split(separator) if line else [] for line in lines)
 
 
 def open_segmenter(model: StoredModel, threads: int = 1) -> Segmenter:

@@ -25,6 +25,12 @@ LONG_STRETCH = 1 << 10
 LONGEST_STRETCH = 1 << 16
 
 
+@step
+def class_of(described: int) -> int:
+    """From an element of the character table. Signed, since Numba makes a float of a signed and an unsigned number."""
+    return np.int64(described >> CLASS_SHIFT)  # type: ignore[return-value]
+
+
 @kernel
 def unit_gaps(codes: np.ndarray, characters: np.ndarray) -> np.ndarray:
     """The state of each of the ``len(codes) + 1`` gaps."""
@@ -33,8 +39,8 @@ def unit_gaps(codes: np.ndarray, characters: np.ndarray) -> np.ndarray:
     stretch_start = 0
     half_flag = False
     for i in range(len(codes)):
-        kind = characters[codes[i]] >> CLASS_SHIFT
-        if kind == HAN and base == HAN:
+        kind = class_of(characters[codes[i]])
+        if kind | base | SYMBOL == SYMBOL:  # Each is HAN, which is 0, or SYMBOL: nearly all gaps, in one test.
             gap = FREE
         elif kind == NEWLINE or base == NEWLINE:
             gap = JOIN if kind == NEWLINE and i > 0 and codes[i - 1] == 13 else BREAK
@@ -46,7 +52,7 @@ def unit_gaps(codes: np.ndarray, characters: np.ndarray) -> np.ndarray:
             gap = JOIN if kind == FLAG and half_flag else CUT
         else:
             if kind == POINT and previous == DIGIT and i + 1 < len(codes):
-                kind = DIGIT if characters[codes[i + 1]] >> CLASS_SHIFT == DIGIT else POINT
+                kind = DIGIT if class_of(characters[codes[i + 1]]) == DIGIT else POINT
             gap = JOIN if LATIN <= kind <= DIGIT and LATIN <= base <= DIGIT else FREE
         if gap != JOIN and i - stretch_start >= LONG_STRETCH:
             after_punctuation = base == SYMBOL and kind == HAN

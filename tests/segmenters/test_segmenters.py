@@ -10,7 +10,8 @@ import newwords
 from newwords import NewwordsError
 from newwords.lexicon.jieba_words import jieba_words
 from newwords.segmenters.choice import suitable_model
-from newwords.text.characters import fold
+from newwords.text.characters import character_table, encode, fold
+from newwords.text.units import CUT, JOIN, unit_gaps
 
 MODELS = ["modern", "classical", "corrector", "dictionary"]
 PIECES = ["我们", "研究", "生命", "起源", "學習", "的", "，", "。", " ", "  ", "\n", "\r", "\r\n", "\0", "\1", "\ud800"]
@@ -51,18 +52,29 @@ def test_one_character_repeated_millions_of_times(name):
     assert "".join(shared(name).cut("哈" * 3_000_000)) == "哈" * 3_000_000
 
 
-@pytest.mark.parametrize("seed", range(5))
+@cache
+def jieba_vocabulary():
+    words = jieba_words().words.tolist()
+    return words, set(fold(" ".join(words)).split())
+
+
+@pytest.mark.parametrize("seed", range(6))
 def test_dictionary_is_forward_maximum_matching(seed):
     chance, segmenter = random.Random(seed), newwords.load("dictionary")
-    vocabulary = [word for word in jieba_words().words.tolist() if min(word) >= "一" and word.isalpha()]
-    text = "".join(chance.choices(vocabulary, k=300))
-    own = [text[at : at + chance.randint(2, 5)] for at in chance.sample(range(len(text) - 5), 20)]
+    vocabulary, known = jieba_vocabulary()
+    others = [word for word in vocabulary if min(word) < "一" or (len(word) == 2 and "鱼" < max(word) < "鹿")]
+    pieces = chance.choices(vocabulary, k=900) + chance.choices(others, k=200) + random_texts(seed, 60)
+    text = "".join(chance.sample(pieces, len(pieces)))
+    own = [text[at : at + chance.randint(2, 5)] for at in chance.sample(range(len(text) - 5), seed % 2 * 80)]
+    own = {fold(word) for word in own if word.isprintable() and word == word.strip()}
     segmenter.add_words(own)
-    words, expected, rest = set(fold(" ".join(vocabulary + own)).split()), [], text
-    while rest:
-        size = max(n for n in range(1, 17) if n == 1 or fold(rest[:n]) in words)
-        expected.append(rest[:size])
-        rest = rest[size:]
+    gaps, folded, expected, start = unit_gaps(encode(text), character_table()), fold(text), [], 0
+    while start < len(text):
+        unit, *longer = (end for end in range(start + 1, min(start + 60, len(text) + 1)) if gaps[end] != JOIN)
+        listed = [end for end in longer if folded[start:end] in known and max(gaps[start + 1 : end]) < CUT]
+        end = max([unit, *listed, *(end for end in longer if folded[start:end] in own)])
+        expected.append(text[start:end])
+        start = end
     assert segmenter.cut(text) == expected
 
 
