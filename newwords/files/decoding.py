@@ -28,7 +28,7 @@ SURPLUS_ASCII = re.compile(rb"(?<=[\0-\x7f]{4})(?:[\0-\x7f]{4})+")
 
 
 def name_of(path: Path) -> str:
-    return "standard input" if path == STANDARD_STREAM else str(path)
+    return "standard input" if Path(path) == STANDARD_STREAM else str(path)
 
 
 def error_at(name: str, line: int, problem: str) -> NewwordsError:
@@ -143,23 +143,20 @@ class Decoder:
         return encoding
 
 
-def decode_stream(stream: IO[bytes], name: str, encoding: str | None = None) -> Iterator[str]:
-    """The text of a binary stream, as `Decoder.blocks` gives it. Errors call the stream `name`."""
-    return Decoder(name, encoding).blocks(stream)
-
-
 def split_lines(blocks: Iterable[str], name: str) -> Iterator[str]:
     """The lines in `blocks`, without their ends. Only LF ends a line."""
     unfinished: list[str] = []
+    number = 1
     for block in blocks:
         *lines, rest = block.split("\n")
         if lines:
             lines[0] = "".join([*unfinished, lines[0]])
             unfinished.clear()
+            number += len(lines)
             yield from lines
         unfinished.append(rest)
         if sum(map(len, unfinished)) > LONGEST_LINE:
-            raise NewwordsError(f"{name} has a line of more than {LONGEST_LINE:,} characters: break it into lines")
+            raise error_at(name, number, f"it has more than {LONGEST_LINE:,} characters: break it into lines")
     if last := "".join(unfinished):
         yield last
 
@@ -169,4 +166,4 @@ def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     path = Path(path)
     name = name_of(path)
     with open_binary(path) as stream:
-        return list(split_lines(decode_stream(stream, name, encoding), name))
+        return list(split_lines(Decoder(name, encoding).blocks(stream), name))

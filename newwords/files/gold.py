@@ -27,7 +27,7 @@ def raw_text(words: list[str]) -> str:
 
 def read_gold(path: Path, *, encoding: str | None = None) -> Sentences:
     """The words of each sentence, from text separated by white space, word/TAG or CoNLL-U."""
-    name = name_of(Path(path))
+    name = name_of(path)
     sentences = read_sentences(path, encoding=encoding)
     if not sentences:
         raise NewwordsError(f"{name} has no sentences: give one a line, with spaces between its words")
@@ -41,7 +41,7 @@ def read_gold(path: Path, *, encoding: str | None = None) -> Sentences:
 
 def read_sentences(path: Path, *, encoding: str | None = None) -> Sentences:
     """As `read_gold`, but the segmentation may be as poor as a prediction can be."""
-    name = name_of(Path(path))
+    name = name_of(path)
     lines = ["" if WRAPPING.fullmatch(line) else line for line in read_lines(path, encoding)]
     first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
     if is_json_object(first):
@@ -95,7 +95,7 @@ def _without_tag(token: str) -> str:
 
 def read_spans(path: Path, *, encoding: str | None = None) -> list[tuple[str, Spans]]:
     """Each text with its spans, from lines such as {"text": "你好，头疼", "spans": [[0, 3]]}."""
-    name = name_of(Path(path))
+    name = name_of(path)
     labelled = []
     for number, row in json_rows(read_lines(path, encoding), name):
         if not (isinstance(row, dict) and isinstance(row.get("text"), str) and isinstance(row.get("spans"), list)):

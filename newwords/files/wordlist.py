@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import pairwise, starmap
 from pathlib import Path
 from typing import Any
 
@@ -23,22 +24,22 @@ SAVED_ROW = re.compile(r'(?:"(?:[^"]|"")*"|[^,;，]+)([,;，])(?:\1|[-+\w. "])*'
 BROKEN_ROW = re.compile(r'"[^"\s][^"]*$|[\t,;]\d+(?:[\t,;]+[a-z]*)?$')
 GROUPING_SPACE = re.compile(r"(?<=\d)[\s'’](?=\d{3}$|\d{3}[\s'’])")
 #: A line's number, its fields, and whether something surer than a space separates them.
-Fields = tuple[int, list[str], bool]
+Fields = tuple[int, tuple[str, ...], bool]
 FIX = "write the word, then any frequency and tag; put a word that has spaces in double quotes"
 
 
 def read_words(path: Path, *, encoding: str | None = None) -> list[Word]:
     """The entries of a word list, in order."""
-    return parse_words(read_lines(path, encoding), name_of(Path(path)))
+    return parse_words(read_lines(path, encoding), name_of(path))
 
 
 def read_ranking(path: Path, *, encoding: str | None = None) -> list[str]:
     """The words of our own table, or the first field of each line of another tool's, whatever figures follow it."""
     lines = read_lines(path, encoding)
-    table = parse_table(lines, name_of(Path(path)))
+    table = parse_table(lines, name_of(path))
     if table is not None:
         return [word.word for word in table]
-    return [row[0][0] for row in map(_fields, lines) if row]
+    return [fields[0] for _, fields, _ in _rows(lines)]
 
 
 def parse_words(lines: Iterable[str] | Iterable[bytes], name: str = "the word list") -> list[Word]:
@@ -47,16 +48,8 @@ def parse_words(lines: Iterable[str] | Iterable[bytes], name: str = "the word li
     table = parse_table(texts, name)
     if table is not None:
         return table
-    rows = _without_title([(number, *row) for number, line in enumerate(texts, 1) if (row := _fields(line))], name)
-    # `iPhone 15` and `微信 app` are settled by the other lines: does this list give frequencies, or tags?
-    spaced = [fields for _, fields, separated in rows if not separated]
-    numbered = [fields for fields in spaced if any(map(NUMBER.fullmatch, fields[1:]))]
-    has_frequencies = len(numbered) == len(spaced) or any(
-        not fields[-2].isascii() or COMMON_TAG.fullmatch(fields[-1]) for fields in numbered
-    )
-    has_tags = any(len(fields) > 1 and COMMON_TAG.fullmatch(fields[-1]) for fields in spaced) or bool(
-        numbered and has_frequencies
-    )
+    rows = _without_title(list(_rows(texts)), name)
+    has_frequencies, has_tags = _habits([fields for _, fields, separated in rows if not separated])
     words = []
     for number, fields, separated in rows:
         try:
@@ -66,7 +59,7 @@ def parse_words(lines: Iterable[str] | Iterable[bytes], name: str = "the word li
             if not separated and len(fields) > 1:
                 fields = _word_and_rest(line, fields, has_frequencies, has_tags)
             # With its frequency in the next cell, the number in 小米 14 can only be part of the word.
-            is_name = separated and NUMBER.fullmatch(fields[0].split()[-1]) and any(map(NUMBER.fullmatch, fields[1:]))
+            is_name = separated and NUMBER.fullmatch(fields[0].split()[-1]) and _has_number(fields[1:])
             if RUN_ON_FIELD.search(fields[0]) and not is_name and not line.startswith('"'):
                 raise _unclear(line)
             words.append(_entry(fields))
@@ -75,13 +68,22 @@ def parse_words(lines: Iterable[str] | Iterable[bytes], name: str = "the word li
     return without_total(words, name)
 
 
+def _habits(spaced: list[tuple[str, ...]]) -> tuple[bool, bool]:
+    """Whether a list gives frequencies after a space, and whether tags. That settles `iPhone 15` and `微信 app`."""
+    has_frequencies = any(
+        _has_number(fields[1:]) and (not fields[-2].isascii() or COMMON_TAG.fullmatch(fields[-1])) for fields in spaced
+    ) or all(_has_number(fields[1:]) for fields in spaced)
+    has_tags = has_frequencies or any(len(fields) > 1 and COMMON_TAG.fullmatch(fields[-1]) for fields in spaced)
+    return has_frequencies, has_tags
+
+
 def _without_title(rows: list[Fields], name: str) -> list[Fields]:
     """A table with no header has a title if a few lines of one cell stand above a blank one, and nowhere else."""
     count = sum(not separated or len(fields) == 1 for _, fields, separated in rows)
     table = rows[count:]
     if not 0 < count <= 3 or len(table) < 3 or table[0][0] == rows[count - 1][0] + 1:
         return rows
-    if not all(separated and any(map(NUMBER.fullmatch, fields[1:])) for _, fields, separated in table):
+    if not all(separated and _has_number(fields[1:]) for _, fields, separated in table):
         return rows
     log.warning("%s: skipping the title above line %d; if it is a word, remove the blank line", name, table[0][0])
     return table
@@ -118,11 +120,18 @@ def _text(line: Any, name: str, number: int) -> str:
     return text.lstrip("\ufeff").rstrip("\r\n")  # Files joined with `cat` have byte order marks further down.
 
 
-def _fields(line: str) -> tuple[list[str], bool] | None:
-    """The fields of a line that holds an entry, and whether something surer than a space separates them."""
+def _rows(lines: Iterable[str]) -> Iterator[Fields]:
+    for number, line in enumerate(lines, 1):
+        fields, separated = _fields(line)
+        if fields:
+            yield number, tuple(fields), separated
+
+
+def _fields(line: str) -> tuple[list[str], bool]:
+    """The fields of a line, none if it holds no entry, and whether something surer than a space separates them."""
     bare = line.strip()
     if not bare or bare.startswith("# ") or WRAPPING.fullmatch(bare) or (len(bare) > 1 and not bare.strip(",;")):
-        return None
+        return [], False
     if len(bare) > 4 * LONGEST_ENTRY:
         return [bare], True
     if "\t" in bare:
@@ -138,9 +147,11 @@ def _fields(line: str) -> tuple[list[str], bool] | None:
         return bare.split(), False
     if delimiter == " " and cells and cells[0].startswith('"') and not bare.startswith('"""'):
         return bare.split(), False
-    return (
-        ([unguarded(cells[0]).strip(), *(GROUPING_SPACE.sub("", cell) for cell in cells[1:])], True) if cells else None
-    )
+    return [unguarded(cell).strip() for cell in cells[:1]] + [GROUPING_SPACE.sub("", cell) for cell in cells[1:]], True
+
+
+def _has_number(fields: Sequence[str]) -> bool:
+    return any(map(NUMBER.fullmatch, fields))
 
 
 def _is_saved_row(cells: list[str]) -> bool:
@@ -150,7 +161,7 @@ def _is_saved_row(cells: list[str]) -> bool:
     return len(cells) < 2 or any(NUMBER.fullmatch(cell) or COMMON_TAG.fullmatch(cell) for cell in cells[1:])
 
 
-def _word_and_rest(line: str, fields: list[str], has_frequencies: bool, has_tags: bool) -> list[str]:
+def _word_and_rest(line: str, fields: tuple[str, ...], has_frequencies: bool, has_tags: bool) -> tuple[str, ...]:
     """Where spaces separate the fields, and may be in the word too: the word, then any frequency and tag."""
     before, last = fields[-2:]
     after_latin = before[-1].isascii()
@@ -170,28 +181,42 @@ def _word_and_rest(line: str, fields: list[str], has_frequencies: bool, has_tags
     else:
         extra = 0
     kept = fields[: len(fields) - extra]
-    unclear |= extra > 0 and len(kept[-1]) > 1 and kept[-1].endswith(tuple(",;，"))
-    for left, right in pairwise(kept):
-        is_field = NUMBER.match(right) or COMMON_TAG.fullmatch(right) or HAN.match(right)
-        unclear |= bool(is_field and not left[-1].isascii())
-    if unclear:
+    unclear |= extra > 0 and len(kept[-1]) > 1 and kept[-1][-1] in ",;，"
+    if unclear or (len(kept) > 1 and any(starmap(_looks_like_two, pairwise(kept)))):
         raise _unclear(line)
-    return [line.strip().rsplit(None, extra)[0].replace("\xa0", " "), *fields[len(kept) :]]
+    if len(kept) == 1:
+        return fields
+    return line.strip().rsplit(None, extra)[0].replace("\xa0", " "), *fields[len(kept) :]
+
+
+def _looks_like_two(left: str, right: str) -> bool:
+    """Whether the space between these more likely ends a word than stands inside one."""
+    return not left[-1].isascii() and bool(NUMBER.match(right) or COMMON_TAG.fullmatch(right) or HAN.match(right))
 
 
 def _unclear(line: str) -> NewwordsError:
     return NewwordsError(f"cannot tell where the word ends in {excerpt(line.strip())}: {FIX}")
 
 
-def _entry(fields: list[str]) -> Word:
-    word = Word(fields[0], accepted=True)
-    if len(word.word) > LONGEST_ENTRY:
-        raise NewwordsError(f"{excerpt(word.word)} has more than {LONGEST_ENTRY} characters: give one word a line")
-    for field in " ".join(fields[1:]).split():
-        if NUMBER.fullmatch(field) and word.frequency is None:
-            word.frequency = parse_frequency(field)
-        elif TAG.fullmatch(field) and word.tag is None:
-            word.tag = field
+def _entry(fields: Sequence[str]) -> Word:
+    word = fields[0]
+    if len(word) > LONGEST_ENTRY:
+        raise NewwordsError(f"{excerpt(word)} has more than {LONGEST_ENTRY} characters: give one word a line")
+    frequency, tag, stray = _frequency_and_tag(" ".join(fields[1:]))
+    if stray:
+        raise NewwordsError(f"{excerpt(stray)} is not the frequency or tag of {excerpt(word)}: {FIX}")
+    return Word(word, accepted=True, frequency=frequency, tag=tag)
+
+
+@lru_cache(4096)  # A long list has the same few again and again.
+def _frequency_and_tag(rest: str) -> tuple[int | None, str | None, str | None]:
+    """From what follows a word; and last, any field that is neither."""
+    frequency = tag = None
+    for field in rest.split():
+        if frequency is None and NUMBER.fullmatch(field):
+            frequency = parse_frequency(field)
+        elif tag is None and TAG.fullmatch(field):
+            tag = field
         else:
-            raise NewwordsError(f"{excerpt(field)} is not the frequency or tag of {excerpt(word.word)}: {FIX}")
-    return word
+            return frequency, tag, field
+    return frequency, tag, None

@@ -4,9 +4,8 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from itertools import filterfalse, islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, filterfalse, islice
 from typing import Any, TextIO
 
 from newwords.discovery.word import Word
@@ -37,6 +36,8 @@ COMMON_TAG = re.compile(
 #: A Chinese word followed by what looks like its frequency or tag.
 RUN_ON_FIELD = re.compile(rf"[^\0-\x7f][A-Za-z0-9]*+[\s,;，]++(?:[-+]?\d[\d.e]*+|{COMMON_TAG.pattern})(?:[\s,;，]|$)")
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")
+#: A row's line number, and its cells by column.
+Record = tuple[int, dict[str, Any]]
 
 
 def write_tsv(words: Sequence[Word], stream: TextIO) -> None:
@@ -90,23 +91,29 @@ def unguarded(cell: str) -> str:
 
 def parse_number(value: Any, *, whole: bool = False) -> float | None:
     """A finite number as any locale writes it, or None. Where it should be `whole`, 1.234 and 1,234 are thousands."""
-    if isinstance(value, str) and (whole or not value.replace(".", "", 1).isdecimal()):
-        value = re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", value)).replace("−", "-")
-        if value[:1] + value[-1:] == "()" or value.endswith("-"):  # Negative, as accountants write it.
-            value = "-" + value.strip("()-")
-        if value.endswith("%") and not whole:
-            percent = parse_number(value[:-1])
-            return None if percent is None else percent / 100
-        if GROUPED.fullmatch(value) and (whole or value.count(",") + value.count(".") > 1):
-            value = value.replace(",", "").replace(".", "")
-        elif value.rfind(",") > value.rfind("."):
-            value = value.replace(".", "").replace(",", ".")
-        else:
-            value = value.replace(",", "")
-    with suppress(ValueError, TypeError, OverflowError):
-        if math.isfinite(number := float(value)):
-            return number
-    return None
+    if not isinstance(value, str):
+        return _finite(value)
+    if not (whole and "." in value) and (plain := _finite(value)) is not None:
+        return plain
+    value = re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", value)).replace("−", "-")
+    if value[:1] + value[-1:] == "()" or value.endswith("-"):  # Negative, as accountants write it.
+        value = "-" + value.strip("()-")
+    if value.endswith("%") and value.count("%") == 1 and not whole:
+        percent = parse_number(value[:-1])
+        return None if percent is None else percent / 100
+    if GROUPED.fullmatch(value) and (whole or value.count(",") + value.count(".") > 1):
+        return _finite(value.replace(",", "").replace(".", ""))
+    if value.rfind(",") > value.rfind("."):
+        return _finite(value.replace(".", "").replace(",", "."))
+    return _finite(value.replace(",", ""))
+
+
+def _finite(value: Any) -> float | None:
+    try:
+        number = float(value)
+    except (ValueError, TypeError, OverflowError):
+        return None
+    return number if math.isfinite(number) else None
 
 
 def parse_frequency(value: Any) -> int:
@@ -119,7 +126,7 @@ def parse_frequency(value: Any) -> int:
 def parse_table(lines: Sequence[str], name: str) -> list[Word] | None:
     """The words of JSON Lines, or of a table with a header; None if `lines` are neither."""
     if JSON_START.match("".join(islice(filterfalse(is_json_comment, map(str.strip, lines)), 3))):
-        records = [(number, _flattened(row)) for number, row in json_rows(lines, name)]
+        records: Iterable[Record] = ((number, _flattened(row)) for number, row in json_rows(lines, name))
     elif found := _find_header(lines):
         records = _table_records(lines, name, *found)
     else:
@@ -158,8 +165,7 @@ def _column(heading: str) -> str:
 
 def _find_header(lines: Sequence[str]) -> tuple[str, int, list[str]] | None:
     """The delimiter, line number and columns of the header, which may be under a title, or sorted among the rows."""
-    filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip(DELIMITERS + " ")]
-    for number, line in filled:
+    for number, line in enumerate(lines, 1):
         if MAYBE_HEADER.search(line):
             for delimiter in DELIMITERS:
                 for _, cells in split_rows([line], delimiter):
@@ -167,7 +173,8 @@ def _find_header(lines: Sequence[str]) -> tuple[str, int, list[str]] | None:
                     if "word" in columns and len(COLUMNS.intersection(columns)) > 1:
                         return delimiter, number, columns
     # A table of the words and the user's own columns, or of the words alone, has its header first.
-    for number, line in filled[:1]:
+    filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip(DELIMITERS + " "))
+    for number, line in islice(filled, 1):
         if match := re.fullmatch(r'(?ai)(?:word|"word")(?:([\t,;])(?!\d|[a-z]{1,2}$).*)?', line.strip(" ")):
             delimiter = match[1] or "\t"
             return delimiter, number, ["word", *map(_column, next(split_rows([line], delimiter))[1][1:])]
@@ -176,16 +183,19 @@ def _find_header(lines: Sequence[str]) -> tuple[str, int, list[str]] | None:
 
 def _table_records(
     lines: Sequence[str], name: str, delimiter: str, header_line: int, columns: list[str]
-) -> list[tuple[int, dict[str, Any]]]:
+) -> Iterator[Record]:
     if columns.count("word") > 1:
         raise error_at(name, header_line, "two columns are headed word: rename or remove one")
-    rows = list(split_rows(lines, delimiter))
-    start = next(index for index, row in enumerate(rows) if row[0] >= header_line or _has_figures(row, columns))
-    if start:
-        log.info("%s: skipping the title above line %d", name, rows[start][0])
-    records = []
+    rows = split_rows(lines, delimiter)
+    title = []
+    while (first := next(rows, None)) and first[0] < header_line and not _has_figures(first, columns):
+        title.append(first)
+    if first is None:
+        raise error_at(name, header_line, "the header is inside a quote that opens above it: remove that quote")
+    if title:
+        log.info("%s: skipping the title above line %d", name, first[0])
     position = columns.index("word")
-    for number, cells in rows[start:]:
+    for number, cells in chain([first], rows):
         record = dict(zip(columns, cells, strict=False))
         if _column(record.get("word", "")) == "word" and list(map(_column, cells)) == columns:
             continue
@@ -200,8 +210,7 @@ def _table_records(
                 record[column] = unguarded(record[column].strip() if column == "word" else record[column])
         if len(cells) == 1 < len(columns) and RUN_ON_FIELD.search(record["word"]):
             raise error_at(name, number, f"{excerpt(cells[0])} is one cell: separate the cells with {delimiter!r}")
-        records.append((number, record))
-    return records
+        yield number, record
 
 
 def _has_figures(row: Row, columns: list[str]) -> bool:
@@ -216,7 +225,10 @@ def _word(record: Mapping[str, Any]) -> Word:
         raise NewwordsError("the row has no word: fill it in, or remove the row")
     word = Word(given["word"].strip(), accepted="score" not in given)
     for name, value in given.items():
-        if name in ("score", "count"):
+        if name not in COLUMNS:
+            if name and (figure := parse_number(value)) is not None:
+                word.evidence[name] = figure
+        elif name in ("score", "count"):
             number = parse_number(value, whole=name == "count")
             if number is None or (name == "count" and (number < 0 or number % 1)):
                 raise NewwordsError(f"{value!r:.40} is not a {name}: give a number, or leave the cell empty")
@@ -235,6 +247,4 @@ def _word(record: Mapping[str, Any]) -> Word:
             if str(value).strip().lower() not in ("yes", "y", "true", "1", "是"):
                 raise NewwordsError(f"accepted is {value!r:.40}: give yes, leave the cell empty, or remove the row")
             word.accepted = True
-        elif name and name not in COLUMNS and (figure := parse_number(value)) is not None:
-            word.evidence[name] = figure
     return word

@@ -7,14 +7,14 @@ import pytest
 
 from newwords.errors import NewwordsError
 from newwords.files import decoding
-from newwords.files.decoding import decode_stream, read_lines
+from newwords.files.decoding import Decoder, read_lines
 
 SIMPLIFIED = "我们采用云原生架构，今天和饭搭子去食堂。\n苯二氮䓬与𩽾𩾌鱼\n"
 TRADITIONAL = "我們在臺灣學習機器學習與資料庫，這間餐廳的服務態度讓顧客覺得滿意。\n瑪麗‧居禮在裏面～\n"
 
 
 def decoded(data, encoding=None):
-    return "".join(decode_stream(io.BytesIO(data), "sample.txt", encoding))
+    return "".join(Decoder("sample.txt", encoding).blocks(io.BytesIO(data)))
 
 
 @pytest.mark.parametrize("compress", [bytes, gzip.compress])

@@ -175,6 +175,13 @@ def test_rows_typed_into_our_table():
             parse(exported([]) + row)
 
 
+def test_odd_tables_give_our_error():
+    with pytest.raises(NewwordsError, match="line 2: the header is inside a quote"):
+        parse('"新词\nword\tscore\n饭搭子"')
+    with pytest.raises(NewwordsError, match=r"line 2: .* is not a score"):
+        parse("word\tscore\n饭搭子\t5" + "%" * 5000)
+
+
 def test_any_text_survives_the_table():
     rng = random.Random(0)
     for _ in range(1000):
