@@ -51,7 +51,7 @@ class Concordance:
 
     def __init__(self, corpus: Corpus, words: Sequence[str], limit: int = CHARACTER_LIMIT) -> None:
         texts, size = [], 0
-        for text in track(corpus.batches(), "Reading the corpus"):
+        for text in track(corpus.batches(), "reading the corpus"):
             texts.append(text)
             size += len(text)
             if size > limit:
@@ -133,7 +133,7 @@ def _missing_passages(corpus: Corpus, words: Sequence[str], sample: list[str], r
     for lines in grouped(sample, BATCH_SIZE):
         batch = Batch(lines)
         wanted[trie.matches(batch.codes, batch.gaps)[2]] = 0
-    for text in track(corpus.batches(), "Finding rare words"):
+    for text in track(corpus.batches(), "finding rare words"):
         if room <= 0 or not wanted[1:].any():
             return
         batch = Batch([text])
