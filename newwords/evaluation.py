@@ -21,6 +21,8 @@ Scores = dict[str, float]
 NEW_WORD = re.compile("[\u4e00-\u9fff]{2,6}")
 NUMERAL = re.compile("[零〇一二两兩三四五六七八九十百千万萬亿億]*")
 TOP = 100
+#: In JSON, sentences or a table of many columns. jieba takes any such line for a word, which then never matches.
+NOT_AN_ENTRY = re.compile(r'[{}"，。！？]|(\t[^\t]*){3}')
 
 
 def segmentation_scores(gold: Sentences, predicted: Iterable[Sequence[str]], train: Sentences | None = None) -> Scores:
@@ -79,7 +81,13 @@ def userdict_scores(
     A `main` dictionary replaces jieba's own. `hmm` applies only to the cut with the dictionary.
     """
     jieba = import_jieba()
-    name, lines = name_of(Path(dictionary)), read_lines(dictionary, encoding)
+    name, lines = name_of(dictionary), read_lines(dictionary, encoding)
+    entries = list(filter(str.strip, lines))
+    if 2 * len(strays := list(filter(NOT_AN_ENTRY.search, entries))) > len(entries):
+        raise NewwordsError(
+            f"{name} is not a jieba dictionary, having lines such as {excerpt(strays[0])}: "
+            "give one that newwords export wrote, or a word and its frequency on each line"
+        )
     for number, line in enumerate(lines, 1):
         if len(line) > LONGEST_ENTRY:  # jieba would list every prefix of it.
             raise error_at(name, number, f"it has more than {LONGEST_ENTRY} characters: give one entry a line")
@@ -88,7 +96,7 @@ def userdict_scores(
             raise error_at(name, number, "frequency 0 changes every jieba tokenizer in a process: remove the entry")
         if main and not re.match(r"\S+ [0-9]+( |$)", line.strip()):
             raise error_at(name, number, "a main dictionary needs a word, a space and a frequency on every line")
-    if main and not lines:
+    if main and not entries:
         raise NewwordsError(f"{name} is empty: a main dictionary needs at least one word")
 
     def f1(hmm: bool) -> float:

@@ -104,6 +104,9 @@ def test_mistakes_get_one_line(cli, gold, tmp_path):
         (["discovery", gold, short, "--main"], "only for evaluate userdict"),
         (["userdict", gold, deleting], "line 1: frequency 0"),
         (["userdict", gold, short, "--main"], "line 1"),
+        (["userdict", gold, save(tmp_path / "json", ['{"text": "和饭搭子吃饭"}'])], "not a jieba dictionary"),
+        (["userdict", gold, save(tmp_path / "text", ["好，吃饭", "", "饭搭子来了。"])], "not a jieba dictionary"),
+        (["userdict", gold, save(tmp_path / "table", ["饭搭子\t0.9\t3\tword"])], "not a jieba dictionary"),
     ]:
         result = cli("evaluate", *arguments)
         assert result.returncode == 1

@@ -10,6 +10,14 @@ def positive(value: str) -> int:
     return int(value)
 
 
+def check_model(name: str) -> None:
+    """A wrong --model is a mistake even in a run that turns out not to need one."""
+    from newwords.store import model_folder
+
+    if name != "auto":
+        model_folder(name)
+
+
 def add_encoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoding", help="the input's encoding, such as gbk (default: detected)")
 
@@ -19,6 +27,11 @@ def add_corpus(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", metavar="INPUT", nargs="+", type=Path, help=f"files, folders or -; {formats}")
     parser.add_argument("--column", help="the column or key that holds the text")
     add_encoding(parser)
+
+
+def add_word_list(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("words", metavar="WORDS", type=Path, help="a discovered list, edited or not, or your own")
+    parser.add_argument("--words-encoding", metavar="ENCODING", help="the word list's (default: detected)")
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:

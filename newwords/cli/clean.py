@@ -2,6 +2,7 @@ import argparse
 import json
 
 from newwords.cli.arguments import add_corpus, add_output
+from newwords.errors import NewwordsError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +19,7 @@ def run(options: argparse.Namespace) -> None:
     from newwords.files.corpus import Corpus
     from newwords.files.output import open_output
     from newwords.irrelevant.cleaning import without_spans
+    from newwords.irrelevant.sentences import LONGEST_CLAUSE
     from newwords.irrelevant.tagger import load_tagger
     from newwords.progress import track
 
@@ -25,11 +27,16 @@ def run(options: argparse.Namespace) -> None:
         Corpus(options.inputs, column=options.column, encoding=options.encoding) as corpus,
         open_output(options.output, inputs=corpus.paths) as stream,
     ):
-        labelled = load_tagger(options.model, options.method).labelled(corpus.lines())
-        for text, spans in track(labelled, "cleaning") if options.output else labelled:
-            cleaned = without_spans(text, spans)
-            if options.format == "jsonl":
-                line = json.dumps({"text": text, "spans": spans, "clean": cleaned}, ensure_ascii=False)
-            else:  # A table's cell may hold line breaks, and each row must still give one line.
-                line = " ".join(filter(None, cleaned.replace("\r", "\n").split("\n")))
-            stream.write(line + "\n")
+        tagger = load_tagger(options.model, options.method)
+        labelled = tagger.labelled(corpus.lines())
+        try:
+            for text, spans in track(labelled, "cleaning") if options.output else labelled:
+                cleaned = without_spans(text, spans)
+                if options.format == "jsonl":
+                    line = json.dumps({"text": text, "spans": spans, "clean": cleaned}, ensure_ascii=False)
+                else:  # A table's cell may hold line breaks, and each row must still give one line.
+                    line = " ".join(filter(None, cleaned.replace("\r", "\n").split("\n")))
+                stream.write(line + "\n")
+        except NewwordsError:
+            corpus.blame_line(tagger.spans, longer_than=LONGEST_CLAUSE)
+            raise

@@ -58,5 +58,5 @@ def _scores(options: argparse.Namespace, encoding: str | None) -> evaluation.Sco
     train = read_gold(options.train, encoding=encoding) if options.train else None
     if options.model:
         cuts = newwords.load(options.model).cut_many(list(map(raw_text, gold)))
-        return evaluation.segmentation_scores(gold, track(cuts, "Segmenting", len(gold)), train)
+        return evaluation.segmentation_scores(gold, track(cuts, "segmenting", len(gold)), train)
     return evaluation.segmentation_scores(gold, read_sentences(options.predicted, encoding=encoding), train)

@@ -2,14 +2,14 @@ import argparse
 from pathlib import Path
 
 from newwords import plugins
-from newwords.cli.arguments import add_corpus, add_output
+from newwords.cli.arguments import add_corpus, add_output, add_word_list, check_model
 from newwords.errors import NewwordsError
+from newwords.progress import log
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("words", metavar="WORDS", type=Path, help="a discovered list, edited or not, or your own")
+    add_word_list(parser)
     add_corpus(parser)
-    parser.add_argument("--words-encoding", metavar="ENCODING", help="the word list's (default: detected)")
     add_output(parser)
     formats = "jieba (default), jieba-main, pkuseg, tsv, jsonl, or a plugin's"
     parser.add_argument("--format", metavar="NAME", default="jieba", help=formats)
@@ -30,6 +30,7 @@ def run(options: argparse.Namespace) -> None:
     from newwords.segmenters.choice import model_for
 
     plugins.find("exporters", options.format)
+    check_model(options.model)
     if options.words == STANDARD_STREAM and STANDARD_STREAM in options.inputs:
         raise NewwordsError("the word list and the corpus cannot both be standard input: give a file for one of them")
     decisions = find_decisions(options.decisions, options.words)
@@ -39,3 +40,6 @@ def run(options: argparse.Namespace) -> None:
         with open_output(options.output, inputs=inputs, guarded=True, force=options.force) as stream:
             export = Export(words, corpus, lambda: model_for(options.model, corpus), rejected_words(decisions))
             write_export(export, options.format, stream)
+    if options.output not in (None, STANDARD_STREAM) and options.output.is_file():
+        lines = options.output.read_bytes().count(b"\n")
+        log.info("Wrote %s: %s lines, from a list of %s words.", options.output, f"{lines:,}", f"{len(words):,}")

@@ -8,7 +8,7 @@ import webbrowser
 from contextlib import suppress
 from pathlib import Path
 
-from newwords.cli.arguments import add_corpus
+from newwords.cli.arguments import add_corpus, add_word_list
 from newwords.errors import NewwordsError
 from newwords.progress import log
 
@@ -24,9 +24,8 @@ def _port(value: str) -> int:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("words", metavar="WORDS", type=Path, help="a word list, such as discover writes")
+    add_word_list(parser)
     add_corpus(parser)
-    parser.add_argument("--words-encoding", metavar="ENCODING", help="the word list's (default: detected)")
     decisions = "where decisions are kept (default: WORDS.decisions.sqlite)"
     parser.add_argument("--decisions", metavar="FILE", type=Path, help=decisions)
     ports = f"0 takes any free port (default: {USUAL_PORT}, or any if that is in use)"

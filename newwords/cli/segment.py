@@ -13,12 +13,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_output(parser)
     models = "auto (default: chosen from the text), modern, classical, corrector, dictionary, or a folder"
     parser.add_argument("--model", metavar="NAME|DIR", default="auto", help=models)
-    lists = {"type": Path, "action": "append", "default": [], "metavar": "FILE"}
-    parser.add_argument("--userdict", help="words to take wherever their context allows", **lists)  # type: ignore
-    parser.add_argument("--forced", help="words to take wherever they occur", **lists)  # type: ignore
+    for option, where in (("--userdict", "their context allows"), ("--forced", "they occur")):
+        taken = f"words to take wherever {where}"
+        parser.add_argument(option, metavar="FILE", type=Path, action="append", default=[], help=taken)
     formats = "words between spaces (default), JSON Lines with offsets, or a HanLP Document for each line"
     parser.add_argument("--format", choices=["text", "jsonl", "hanlp"], default="text", help=formats)
-    parser.add_argument("--threads", metavar="N", type=positive, default=available_cores())
+    parser.add_argument("--threads", metavar="N", type=positive, default=available_cores(), help="default: all cores")
 
 
 def _as_text(sentences: Iterable[list[str]]) -> Iterator[str]:

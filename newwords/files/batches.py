@@ -16,6 +16,10 @@ STRETCH_LIMIT = 20_000_000
 NEARBY = 256
 
 
+class LongStretchError(NewwordsError):
+    """Text that runs past STRETCH_LIMIT with nowhere to break it."""
+
+
 def batched(pieces: Iterable[str], size: int = BATCH_SIZE) -> Iterator[str]:
     """Regroup text, which `pieces` may split anywhere, into batches of about `size` characters.
 
@@ -72,7 +76,7 @@ def _end_of_long_line(text: str, start: int) -> int:
             end = stop = int(breaks[0])
             break
     if stop - start > STRETCH_LIMIT:
-        raise NewwordsError(
+        raise LongStretchError(
             f"the text that starts {excerpt(text[start:limit])} runs for more than {STRETCH_LIMIT:,} characters "
             "without punctuation or a space: break it into lines"
         )

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import IO, Any, Self
 
 from newwords.errors import NewwordsError
-from newwords.files.batches import BATCH_SIZE, batched
-from newwords.files.decoding import GZIP_MAGIC, STANDARD_STREAM, name_of, open_binary
+from newwords.files.batches import BATCH_SIZE, STRETCH_LIMIT, LongStretchError, batched
+from newwords.files.decoding import GZIP_MAGIC, STANDARD_STREAM, error_at, name_of, open_binary
 from newwords.files.output import is_our_output
 from newwords.files.records import RecordReader, ended, format_of
 
@@ -89,7 +89,22 @@ class Corpus:
 
     def batches(self, size: int = BATCH_SIZE) -> Iterator[str]:
         """The text in batches of about `size` characters: whole lines, each ended by LF, very long ones broken."""
-        return batched(chain(map(ended, self._python_texts()), self._read(RecordReader.pieces)), size)
+        try:
+            yield from batched(chain(map(ended, self._python_texts()), self._read(RecordReader.pieces)), size)
+        except LongStretchError:
+            self.blame_line(lambda text: list(batched([text])), longer_than=STRETCH_LIMIT)
+            raise
+
+    def blame_line(self, attempt: Callable[[str], object], *, longer_than: int) -> None:
+        """After a batch was refused: raise, with its file and line, what `attempt` says of a long line alone."""
+        for path in self.paths:
+            with open_binary(self._stored(path)) as stream:
+                for number, text in self._readers[path].numbered(stream):
+                    if len(text) > longer_than:
+                        try:
+                            attempt(text)
+                        except NewwordsError as error:
+                            raise error_at(name_of(path), number, str(error)) from None
 
     def sample(self, characters: int) -> list[str]:
         """Distinct lines that are not blank, chosen and ordered by their content alone.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
+from operator import itemgetter
 from pathlib import PurePath
 from typing import IO, Any
 
@@ -15,6 +16,8 @@ FORMATS = {".txt": "text", ".csv": "csv", ".tsv": "tsv", ".jsonl": "json", ".ndj
 HEAD_ROWS = 200
 SNIFFED_LINES = 5
 LINES_IN_A_CELL = 100_000
+#: The number of the line on which a text starts, and that text.
+Record = tuple[int, str]
 
 
 def format_of(name: str) -> str | None:
@@ -37,14 +40,17 @@ class RecordReader:
 
     def records(self, stream: IO[bytes]) -> Iterator[str]:
         """Each line, blank or not, or the text of each row, which may hold line breaks."""
-        form, blocks = self._open(stream)
-        return self._records(form, blocks)
+        return map(itemgetter(1), self.numbered(stream))
+
+    def numbered(self, stream: IO[bytes]) -> Iterator[Record]:
+        """The same, each with the number of the line on which it starts."""
+        return self._records(*self._open(stream))
 
     def pieces(self, stream: IO[bytes]) -> Iterator[str]:
         """The same text, every record ended by LF, in pieces for `batched`. Plain text is never split into lines."""
         form, blocks = self._open(stream)
         if form != "text":
-            yield from map(ended, self._records(form, blocks))
+            yield from (ended(text) for _, text in self._records(form, blocks))
             return
         block = "\n"
         for block in filter(None, blocks):
@@ -64,13 +70,13 @@ class RecordReader:
                 form = "text" if self.column is None else "tsv"
         return form, chain([head], blocks)
 
-    def _records(self, form: str, blocks: Iterator[str]) -> Iterator[str]:
+    def _records(self, form: str, blocks: Iterator[str]) -> Iterator[Record]:
         lines = split_lines(blocks, self.name)
         if form == "text":
-            return lines
+            return enumerate(lines, 1)
         return self._json_texts(lines) if form == "json" else self._table_texts(lines, "," if form == "csv" else "\t")
 
-    def _json_texts(self, lines: Iterator[str]) -> Iterator[str]:
+    def _json_texts(self, lines: Iterator[str]) -> Iterator[Record]:
         rows = json_rows(lines, self.name)
         head = list(islice(rows, HEAD_ROWS))
         columns: dict[str, list[Any]] = {}
@@ -84,9 +90,9 @@ class RecordReader:
             text = row.get(key) if isinstance(row, dict) else row
             if isinstance(text, list | dict):
                 raise error_at(self.name, number, 'expected one object a line with a text, such as {"text": "..."}')
-            yield "" if text is None else str(text)
+            yield number, "" if text is None else str(text)
 
-    def _table_texts(self, lines: Iterator[str], usual_delimiter: str) -> Iterator[str]:
+    def _table_texts(self, lines: Iterator[str], usual_delimiter: str) -> Iterator[Record]:
         first_lines = list(islice(lines, HEAD_ROWS))
         if sum(line.count('"') for line in first_lines) % 2:  # They end inside a text of many lines.
             for line in islice(lines, LINES_IN_A_CELL):
@@ -113,14 +119,14 @@ class RecordReader:
             index = names.index(self._choose(columns))
         for number, cells in chain(head, rows):
             if width == 1:
-                yield delimiter.join(cells)
+                yield number, delimiter.join(cells)
             elif any(map(str.strip, cells[width:])):
                 raise error_at(self.name, number, f"more than {width} cells: quote a text that holds {delimiter!r}")
             elif index >= len(cells):
                 self._say(f"some rows end before column {names[index]!r}, and are read as empty", warn=True)
-                yield ""
+                yield number, ""
             elif [cell.strip("\ufeff ") for cell in cells] != header:  # Tables joined with `cat` repeat it.
-                yield cells[index]
+                yield number, cells[index]
 
     def _choose(self, columns: Mapping[str, Sequence[Any]]) -> str:
         """The column that was asked for, or the only one that can be meant. `columns` holds their first values."""

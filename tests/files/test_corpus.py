@@ -150,6 +150,22 @@ def test_what_is_not_text_is_refused(source, spools):
     assert not any(spools.iterdir())
 
 
+@pytest.mark.parametrize(("name", "head", "line"), [("b.txt", "", 3), ("b.csv", "text\n", 4)])
+def test_an_overlong_line_is_named(save, monkeypatch, name, head, line):
+    for module in ("batches", "corpus"):
+        monkeypatch.setattr(f"newwords.files.{module}.STRETCH_LIMIT", 70_000)
+    paths = [
+        save("a.txt", "甲\n"),
+        save(name, f"{head}{'饭搭子，' * 20_000}\n\n{'哈' * 80_000}\n"),
+        save("c.txt", "乙"),
+    ]
+    with pytest.raises(NewwordsError, match=f"{name}, line {line}: .*without punctuation"):
+        list(Corpus(paths).batches())
+    monkeypatch.setattr("newwords.files.decoding.LONGEST_LINE", 70_000)
+    with pytest.raises(NewwordsError, match=r"d\.txt, line 3: it has more than"):
+        list(Corpus(save("d.txt", "甲\n乙\n" + "哈" * 80_000)))
+
+
 def test_missing_input(tmp_path):
     with pytest.raises(NewwordsError, match="does not exist"):
         Corpus(tmp_path / "missing")
