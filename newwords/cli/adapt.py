@@ -1,4 +1,5 @@
 import argparse
+from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,7 +28,14 @@ def _around_first_change(before: list[str], after: list[str]) -> list[str]:
     return ["".join(text[i] + "/" * (i + 1 in cuts) for i in range(start, end)).rstrip("/") for cuts in (old, new)]
 
 
-def _report_scores(result: "Adaptation", gold: list[list[str]], folder: Path) -> None:
+def _summary(result: "Adaptation", folder: Path) -> Iterator[str]:
+    yield f"Wrote {folder}: a model, {len(result.words):,} words, and dictionaries for jieba."
+    yield f"{len(result.changes):,} of {result.compared:,} lines compared are now cut differently."
+    for before, after in result.changes[:EXAMPLES]:
+        yield "  before: {}\n  after:  {}".format(*_around_first_change(before, after))
+
+
+def _scores(result: "Adaptation", gold: list[list[str]], folder: Path) -> Iterator[str]:
     from newwords.evaluation import segmentation_scores, userdict_scores
     from newwords.files.gold import raw_text
 
@@ -36,22 +44,21 @@ def _report_scores(result: "Adaptation", gold: list[list[str]], folder: Path) ->
         segmentation_scores(gold, [" ".join(words).split() for words in model.cut_many(texts)])["f1"]
         for model in (result.before, result.after)
     )
-    print(f"F1 of the model: {before:.2f} before, {after:.2f} after")
+    yield f"F1 of the model: {before:.2f} before, {after:.2f} after"
     for name in ("userdict.txt", "jieba.dict"):
         scores = userdict_scores(gold, folder / name, main=name == "jieba.dict")
-        print(f"F1 of jieba: {scores['before']:.2f} before, {scores['after']:.2f} with {name}")
+        yield f"F1 of jieba: {scores['before']:.2f} before, {scores['after']:.2f} with {name}"
 
 
 def run(arguments: argparse.Namespace) -> None:
     from newwords.discovery.adapt import adapt_with
     from newwords.files.gold import read_gold
+    from newwords.files.output import open_output
 
     gold = read_gold(arguments.gold) if arguments.gold else None
     options, words = discovery_options(arguments), arguments.words or ()
     result = adapt_with(arguments.inputs, arguments.output, options, words, arguments.decisions, arguments.force)
-    print(f"Wrote {arguments.output}: a model, {len(result.words):,} words, and dictionaries for jieba.")
-    print(f"{len(result.changes):,} of {result.compared:,} lines compared are now cut differently.")
-    for before, after in result.changes[:EXAMPLES]:
-        print("  before: {}\n  after:  {}".format(*_around_first_change(before, after)))
-    if gold:
-        _report_scores(result, gold, arguments.output)
+    with open_output(None) as stream:  # UTF-8, whatever the locale.
+        print(*_summary(result, arguments.output), sep="\n", file=stream, flush=True)
+        if gold:
+            print(*_scores(result, gold, arguments.output), sep="\n", file=stream)

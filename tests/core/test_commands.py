@@ -1,5 +1,7 @@
 """What the commands have in common: how they report their result, and a mistake."""
 
+import os
+
 import pytest
 
 from conftest import ROOT
@@ -19,6 +21,12 @@ def test_export_says_how_much_it_wrote(cli, words, tmp_path):
     output = tmp_path / "pkuseg.txt"
     result = cli("export", words, CORPUS, "--format", "pkuseg", "-o", output)
     assert result.stderr.splitlines()[-1] == f"Wrote {output}: 2 lines, from a list of 3 words."
+
+
+def test_adapt_reports_in_any_locale(python, tmp_path):
+    command = ["-m", "newwords", "adapt", CORPUS, "--threads", 1, "-o", "领域"]
+    result = python(*command, cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert result.stdout.startswith("Wrote 领域: ")
 
 
 def test_a_wrong_model_is_refused_where_none_is_needed(cli, words):
