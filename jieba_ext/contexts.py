@@ -15,6 +15,8 @@ from newwords.text.units import FREE
 REACH, REACH_LIMIT = 4, 16
 LEAST_ROOM = 1 << 16  # Contexts held before the surplus is dropped.
 CUT_FLAG = 1 << 16  # Above every character that jieba joins.
+#: Code points that end with a line break, and whether to cut at each gap.
+CutText = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -86,8 +88,8 @@ def _contexts_in(codes: np.ndarray, cuts: np.ndarray, words: Trie, highest: np.n
     return Contexts(Strings.from_spans(marked, lows, highs), numbers - 1, starts - lows, hashes, np.ones_like(hashes))
 
 
-def sample_contexts(words: Strings, batches: Iterable[tuple[np.ndarray, np.ndarray]], limit: int) -> Contexts:
-    """At most `limit` for each word, from code points and their cuts, in the words' order.
+def sample_contexts(words: Strings, batches: Iterable[CutText], limit: int) -> Contexts:
+    """At most `limit` for each word, in the words' order.
 
     They are chosen by content, so the order of the corpus and its division into files change nothing.
     """

@@ -12,7 +12,6 @@ from jieba_ext.tuning import ALWAYS, Choices, Tuner
 from jieba_ext.user_dictionary import HARMFUL
 from newwords.discovery.export import Export
 from newwords.discovery.word import Word
-from newwords.files.batches import batched
 from newwords.files.corpus import Corpus
 from newwords.lexicon.jieba_words import jieba_words
 from newwords.lexicon.junk import NUMERAL
@@ -48,17 +47,18 @@ def export_main_dictionary(export: Export, stream: TextIO) -> list[str]:
 
     # Single characters keep their mixed frequencies, and so do jieba's words that the corpus lacks.
     longer = np.flatnonzero(words.lengths > 1)
-    contexts = sample_contexts(words[longer], reference.cut(batched(line + "\n" for line in lines)), CONTEXTS)
+    contexts = sample_contexts(words[longer], reference.cut(lines), CONTEXTS)
     is_tried = np.isin(longer, positions) | (np.diff(contexts.bounds(len(longer))) > 0)
     tried = longer[is_tried]
     tuner = Tuner(words, np.maximum(mixed, hurdles == ALWAYS))
     choices = Choices(np.maximum(mixed[tried], 1), hurdles[tried], np.zeros(len(tried), np.int64))
     tuner.tune(words[tried], choices, contexts.renumbered(is_tried))
 
-    frequencies = dict(zip(tags, tuner.frequencies(words).tolist(), strict=True))
-    stream.writelines(f"{word} {frequency} {tags[word]}\n" for word, frequency in frequencies.items() if frequency)
-    left_out |= {word.word: HARMFUL for word in listed if not frequencies[word.word]}
-    gone = np.flatnonzero((general > 1) & (tuner.frequencies(words) <= 1))
+    tuned = tuner.frequencies(words)
+    rows = zip(tags.items(), tuned.tolist(), strict=True)
+    stream.write("".join([f"{word} {frequency} {tag}\n" for (word, tag), frequency in rows if frequency]))
+    left_out |= {word.word: HARMFUL for word, position in zip(listed, positions, strict=False) if not tuned[position]}
+    gone = np.flatnonzero((general > 1) & (tuned <= 1))
     gone = gone[np.argsort(-general[gone], kind="stable")]
     dropped = {word: SPLIT for word in words[gone].tolist() if word not in left_out}
     accepted = (word.word for word in export.words if word.accepted)

@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 
+from jieba_ext.entries import JOINABLE
 from newwords.compiled import kernel, step
 from newwords.lexicon.stock_jieba import import_jieba
 from newwords.text.trie import ABSENT, ROOT, VALUE, child
@@ -25,7 +26,7 @@ def block_characters() -> np.ndarray:
     """For each code point, whether jieba can have it in a word."""
     table = np.zeros(0x110000, np.bool_)
     table[FIRST_HAN : LAST_HAN + 1] = True
-    table[:128] = [chr(code).isalnum() or chr(code) in "+#&._%-" for code in range(128)]
+    table[:128] = [bool(JOINABLE.fullmatch(chr(code))) for code in range(128)]
     return table
 
 

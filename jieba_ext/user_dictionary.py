@@ -5,7 +5,7 @@ from typing import TextIO
 
 import numpy as np
 
-from jieba_ext.contexts import sample_contexts
+from jieba_ext.contexts import CutText, sample_contexts
 from jieba_ext.entries import notes, usable_words
 from jieba_ext.reference import SAMPLE_CHARACTERS, Reference
 from jieba_ext.stock import completed, spellings
@@ -103,7 +103,7 @@ def _words_holding(words: Strings) -> Strings:
     return stock[holders[np.argsort(stock.lengths[holders], kind="stable")]]
 
 
-def _one_a_line(words: Strings) -> tuple[np.ndarray, np.ndarray]:
+def _one_a_line(words: Strings) -> CutText:
     lines = words.tolist()
     batch = Batch(lines)
     return batch.codes, batch.cuts_of([line] for line in lines)

@@ -10,6 +10,7 @@ import pytest
 import newwords
 from newwords import Word
 from newwords.evaluation import segmentation_scores
+from newwords.files.batches import BATCH_SIZE
 from newwords.lexicon.jieba_words import jieba_words
 from newwords.lexicon.stock_jieba import initialize_quietly, stock_tokenizer
 
@@ -169,6 +170,25 @@ def test_order_and_files_change_nothing(exported, random_lines, tmp_path, format
     text, notes = exported(words, lines, format)
     assert "松弛感 " in text and all(map(LINE.fullmatch, text.splitlines()))
     assert (text, notes) == exported(words, tmp_path, format)
+
+
+@both_formats
+def test_an_endless_line_is_tried_in_parts(exported, loaded, modern, monkeypatch, format):
+    sizes, cuts = [], type(modern).cuts
+    monkeypatch.setattr(
+        type(modern), "cuts", lambda self, codes, gaps: sizes.append(len(codes)) or cuts(self, codes, gaps)
+    )
+    text, _ = exported(["哈哈哈哈哈"], ["哈" * 3 * BATCH_SIZE], format)
+    assert loaded(text, format).lcut("哈哈哈哈哈") == ["哈哈哈哈哈"]
+    assert max(sizes) < 1.5 * BATCH_SIZE
+
+
+@both_formats
+def test_threads_change_nothing(exported, random_lines, format):
+    lines = random_lines(20_000, ["云原生", "饭搭子"])
+    threaded = newwords.load(threads=2)
+    assert sum(map(len, lines)) > BATCH_SIZE
+    assert exported(["云原生"], lines, format, threaded) == exported(["云原生"], lines, format)
 
 
 def test_the_main_dictionary_is_complete_and_weighted(exported, loaded, tokenizer):
