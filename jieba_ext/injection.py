@@ -29,8 +29,9 @@ class Injection:
         self.tokenizer = tokenizer
         #: The words that jieba was not given, each with the reason.
         self.left_out = left_out
+        #: Whether it replaced the main dictionary.
+        self.is_main = is_main
         self._entries = entries
-        self._is_main = is_main
         self._changes: Changes | None = None
 
     @property
@@ -55,7 +56,7 @@ class Injection:
 
     def _apply(self) -> None:
         self._changes = changes = Changes(self.tokenizer)
-        entries = self._replace_dictionary(changes) if self._is_main else self._add_words(changes)
+        entries = self._replace_dictionary(changes) if self.is_main else self._add_words(changes)
         changes.set_tags({entry.word: given_tag(entry) for entry in entries}, DEFAULT_TAG)
 
     def _add_words(self, changes: Changes) -> list[Word]:
@@ -96,7 +97,7 @@ def _injections(tokenizer: Any) -> list[Injection]:
 
 def _in_effect(injections: list[Injection]) -> list[Injection]:
     """The latest main dictionary, and the words on top of it."""
-    return [one for one in injections if one._is_main][-1:] + [one for one in injections if not one._is_main]
+    return [one for one in injections if one.is_main][-1:] + [one for one in injections if not one.is_main]
 
 
 def _arrange(tokenizer: Any, injections: list[Injection]) -> None:

@@ -21,7 +21,7 @@ COMMONEST = ["的", "了", "是"]
 
 @lru_cache(maxsize=1)
 def _injected(injections: tuple[Injection, ...]) -> frozenset[str]:
-    return frozenset(word for injection in injections if not injection._is_main for word in injection.words)
+    return frozenset(word for injection in injections if not injection.is_main for word in injection.words)
 
 
 def _added_to_jieba(words: list[str]) -> np.ndarray:
@@ -31,7 +31,7 @@ def _added_to_jieba(words: list[str]) -> np.ndarray:
     injected, asked = _injected(injections), [*words, *COMMONEST]
     now = np.array([table.FREQ.get(word, 0) for word in asked], np.float64)
     stock = jieba_words().frequency_of(Strings.of(asked))
-    replaced = (now != stock)[len(words) :].all() or any(injection._is_main for injection in injections)
+    replaced = (now != stock)[len(words) :].all() or any(injection.is_main for injection in injections)
     added = ((now > 0) & (stock == 0) if replaced else now > stock)[: len(words)]
     return added | np.array([word in injected for word in words], np.bool_) if injected else added
 
