@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 ENDS = "。．.｡！!？?…‼⁇⁈⁉﹖﹗"
 PAUSES = "，,、；;：:～~〜—﹐﹑﹔﹕､"
@@ -41,9 +42,8 @@ def without_spans(text: str, spans: Iterable[Sequence[int]]) -> str:
         kept += text[done:start]
         done = max(done, end)
         while True:
-            before = ""
-            while kept and kept[-1] in SEPARATORS:
-                before = kept.pop() + before
+            before = "".join(takewhile(SEPARATORS.__contains__, reversed(kept)))[::-1]
+            del kept[len(kept) - len(before) :]
             after = LEADING.match(text, done).group()  # type: ignore[union-attr]
             done += len(after)
             left, right = kept[-1] if kept else "\n", text[done : done + 1] or "\n"

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from newwords.irrelevant.phrases import Phrases
-from newwords.irrelevant.sentences import LITERAL, Sentences, runs_of
+from newwords.compiled import kernel
+from newwords.irrelevant.phrases import TRUSTED, WHOLE_CLAUSE, Matches, setting_of
+from newwords.irrelevant.sentences import Sentences, runs_of
 from newwords.segmenters.decoder import CUT_HERE, best_cuts, marginals
 from newwords.segmenters.linear import lattice_of
 
@@ -12,13 +13,24 @@ from newwords.segmenters.linear import lattice_of
 CONFIDENCE, PART_CONFIDENCE = 0.8, 0.99
 
 
-def confident_runs(text: Sentences, rows: np.ndarray, weights: np.ndarray, phrases: Phrases) -> np.ndarray:
+@kernel
+def _are_confident(runs: np.ndarray, events: np.ndarray, symbols: np.ndarray, matches: Matches) -> np.ndarray:
+    starts, ends, _, grades = matches
+    confident, match = np.empty(len(runs), np.bool_), 0
+    for run in range(len(runs)):
+        start, end, outside = runs[run, 0], runs[run, 1], 0.0
+        for i in range(start, end):
+            outside += events[i, CUT_HERE]
+        safe = setting_of(symbols, start, end) == WHOLE_CLAUSE
+        while match < len(starts) and starts[match] <= start:
+            safe |= starts[match] == start and ends[match] == end and grades[match] == TRUSTED
+            match += 1
+        confident[run] = 1 - outside / (end - start) >= (CONFIDENCE if safe else PART_CONFIDENCE)
+    return confident
+
+
+def confident_runs(text: Sentences, rows: np.ndarray, weights: np.ndarray, matches: Matches) -> np.ndarray:
     """The phrases of the best path that are likely enough, as `runs_of` gives them."""
     lattice = lattice_of(rows, text.gaps, weights)
     runs = runs_of(~best_cuts(lattice, text.gaps))
-    if not len(runs):
-        return runs
-    starts, ends = runs.T
-    outside = np.add.reduceat(marginals(lattice, text.gaps)[:, CUT_HERE], runs.ravel())[::2] / (ends - starts)
-    whole = (text.symbols[starts - 1] < LITERAL) & (text.symbols[ends] < LITERAL)
-    return runs[1 - outside >= np.where(whole | phrases.trusted(text, runs), CONFIDENCE, PART_CONFIDENCE)]
+    return runs[_are_confident(runs, marginals(lattice, text.gaps), text.symbols, matches)] if len(runs) else runs

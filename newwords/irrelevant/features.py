@@ -4,7 +4,7 @@ import numpy as np
 
 from newwords.compiled import kernel, step
 from newwords.irrelevant.hmm import BEGIN, Hmm
-from newwords.irrelevant.phrases import Phrases
+from newwords.irrelevant.phrases import Matches
 from newwords.irrelevant.sentences import LINE_END, LITERAL, QUESTION, Sentences, mixed
 from newwords.text.trie import scatter
 
@@ -32,8 +32,6 @@ NEGATIONS, HOW, MEASURES = (ord("不"), ord("没")), ord("多"), tuple(map(ord, 
 NO_QUESTION, QUESTION_LATER, QUESTION_HERE = range(3)
 # Columns of the array that describes each word. The last two are the lowest grades on either side, in its clause.
 KEY, TAG, STATE, GRADE, LOWEST_BEFORE, LOWEST_AFTER = range(6)
-
-
 # Columns of the array that describes each unit: the likeliest and the longest known phrase that holds it, or 0;
 # and where a question follows it.
 BEST, LONGEST, ASKS = range(3)
@@ -77,10 +75,10 @@ def _character_features(symbols: np.ndarray, start: int, end: int, rows: np.ndar
 
 
 @step
-def _mark_matches(matches: np.ndarray, known: np.ndarray) -> None:
+def _mark_matches(matches: Matches, known: np.ndarray) -> None:
     """A mark is the grade and the length, in the order that decides, then the setting and the unit's place."""
-    for match in range(matches.shape[1]):
-        start, end, setting, grade = matches[0, match], matches[1, match], matches[2, match], matches[3, match]
+    for match in range(len(matches[0])):
+        start, end, setting, grade = matches[0][match], matches[1][match], matches[2][match], matches[3][match]
         for i in range(start, end):
             where = setting << 2 | (i == start) << 1 | (i + 1 == end)
             known[i, BEST] = max(known[i, BEST], (grade + 1) << 12 | (end - start) << 4 | where)
@@ -176,7 +174,7 @@ def _word_features(
 
 
 @kernel
-def _feature_rows(symbols: np.ndarray, starts: np.ndarray, words: np.ndarray, matches: np.ndarray) -> np.ndarray:
+def _feature_rows(symbols: np.ndarray, starts: np.ndarray, words: np.ndarray, matches: Matches) -> np.ndarray:
     rows = np.zeros((len(symbols) - 1, TEMPLATES), np.uint32)
     known = np.zeros((len(symbols), ASKS + 1), np.int32)
     _mark_questions(symbols, known)
@@ -192,10 +190,20 @@ def _feature_rows(symbols: np.ndarray, starts: np.ndarray, words: np.ndarray, ma
     return rows
 
 
-def feature_rows(text: Sentences, hmm: Hmm, phrases: Phrases) -> np.ndarray:
+@kernel
+def _described(
+    keys: np.ndarray, tags: np.ndarray, states: np.ndarray, seen: np.ndarray, odds: np.ndarray
+) -> np.ndarray:
+    words = np.zeros((len(keys), LOWEST_AFTER + 1), np.int64)
+    for i in range(len(keys)):
+        words[i, KEY], words[i, TAG], words[i, STATE] = keys[i], tags[i], states[i]
+        for least in GRADE_STEPS:
+            words[i, GRADE] += odds[seen[0, i]] > least
+    return words
+
+
+def feature_rows(text: Sentences, hmm: Hmm, matches: Matches) -> np.ndarray:
     """For each unit but the last, its row of weights for each template. Walls have no features."""
     observed = hmm.observed(text)
-    words = np.empty((len(text.keys), LOWEST_AFTER + 1), np.int64)
-    words[:, KEY], words[:, TAG], words[:, STATE] = text.keys, text.tags, hmm.states(text, observed)
-    words[:, GRADE] = np.searchsorted(GRADE_STEPS, hmm.odds[observed[0]])
-    return _feature_rows(text.symbols, text.word_starts, words, phrases.matches(text))
+    words = _described(text.keys, text.tags, hmm.states(text, observed), observed, hmm.odds)
+    return _feature_rows(text.symbols, text.word_starts, words, matches)

@@ -128,6 +128,19 @@ def _logarithm(probabilities: np.ndarray) -> np.ndarray:
 
 
 @kernel
+def _observed(known: np.ndarray, unknown: int, keys: np.ndarray, tags: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    rows = np.empty((3, len(keys)), np.int64)
+    for i in range(len(keys)):
+        word, size = 0, len(known)
+        while size > 1:  # A binary search without branches: on hashes, those of np.searchsorted are half mispredicted.
+            word += size // 2 * (known[word + size // 2] <= keys[i])
+            size -= size // 2
+        rows[0, i] = word if known[word] == keys[i] else unknown
+        rows[1, i], rows[2, i] = len(known) + tags[i], len(known) + TAG_COUNT + positions[i]
+    return rows
+
+
+@kernel
 def _viterbi(
     gaps: np.ndarray, tags: np.ndarray, observed: np.ndarray, emissions: np.ndarray, transitions: np.ndarray
 ) -> np.ndarray:
@@ -179,12 +192,9 @@ class Hmm:
 
     def observed(self, text: Sentences) -> np.ndarray:
         """For each kind of observation, each word's row of `emissions`."""
-        words = np.minimum(np.searchsorted(self.keys, text.keys), len(self.keys) - 1)
-        words[self.keys[words] != text.keys] = self.unknown
-        if self.word_only:
-            return words[None]
         positions = relative_positions(text.word_gaps, self.mean_length)
-        return np.stack([words, text.tags + len(self.keys), positions + (len(self.keys) + TAG_COUNT)])
+        observed = _observed(self.keys, self.unknown, text.keys, text.tags, positions)
+        return observed[:1] if self.word_only else observed
 
     def states(self, text: Sentences, observed: np.ndarray) -> np.ndarray:
         return _viterbi(text.word_gaps, text.tags, observed, self.emissions, self.transitions)

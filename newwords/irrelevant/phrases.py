@@ -6,17 +6,22 @@ from functools import cached_property
 
 import numpy as np
 
+from newwords.compiled import kernel
 from newwords.irrelevant.sentences import LITERAL, Sentences, runs_of
 from newwords.lexicon.entries import Lexicon
 from newwords.text.strings import Strings
 from newwords.text.trie import Trie
 
-# An occurrence's setting is the sum of these, so a whole clause is 3.
+# An occurrence's setting is the sum of these.
 OPENS_CLAUSE, CLOSES_CLAUSE = 1, 2
-SETTINGS = 4
+WHOLE_CLAUSE, SETTINGS = 3, 4
 LONGEST_PHRASE = 20
 #: An occurrence's grade is how many of these its log odds of being chatter exceed.
 GRADE_STEPS = np.array([-3, -1.5, 0, 1.5, 3])
+#: The grade of a phrase that was nearly always chatter in its setting.
+TRUSTED = len(GRADE_STEPS)
+#: The start, end, setting and grade of each occurrence, in order.
+Matches = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -61,24 +66,24 @@ class Phrases:
         smoothed = self.counts + overall / overall.sum(2, keepdims=True)
         return np.searchsorted(GRADE_STEPS, np.log(smoothed[..., 1] / smoothed[..., 0]))
 
-    def matches(self, text: Sentences) -> np.ndarray:
-        """Four rows: the start, end, setting and grade of each occurrence, in order."""
+    def matches(self, text: Sentences) -> Matches:
         starts, ends, phrases, settings = _occurrences(self._trie, text)
-        return np.stack([starts, ends, settings, self._grades[phrases, settings]])
-
-    def trusted(self, text: Sentences, runs: np.ndarray) -> np.ndarray:
-        """Whether each run of units is a phrase that was nearly always chatter in such a setting."""
-        starts, ends = runs.T
-        phrases = self._trie.values(Strings.from_spans(text.symbols, starts, ends)) - 1
-        known = phrases >= 0
-        known[known] = self._grades[phrases[known], _settings(text, starts, ends)[known]] == len(GRADE_STEPS)
-        return known
+        return starts, ends, settings, self._grades[phrases, settings]
 
 
-def _settings(text: Sentences, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    return (text.symbols[starts - 1] < LITERAL) * OPENS_CLAUSE + (text.symbols[ends] < LITERAL) * CLOSES_CLAUSE
+@kernel
+def setting_of(symbols: np.ndarray, start: int, end: int) -> int:
+    return (symbols[start - 1] < LITERAL) * OPENS_CLAUSE + (symbols[end] < LITERAL) * CLOSES_CLAUSE
+
+
+@kernel
+def _described(symbols: np.ndarray, matches: np.ndarray) -> tuple[np.ndarray, ...]:
+    phrases, settings = np.empty(matches.shape[1], np.int64), np.empty(matches.shape[1], np.int64)
+    for i in range(len(phrases)):
+        phrases[i], settings[i] = matches[2, i] - 1, setting_of(symbols, matches[0, i], matches[1, i])
+    return matches[0], matches[1], phrases, settings
 
 
 def _occurrences(trie: Trie, text: Sentences) -> tuple[np.ndarray, ...]:
-    starts, ends, numbers = trie.matches(text.symbols, np.append(text.gaps, text.gaps[-1]))
-    return starts, ends, numbers - 1, _settings(text, starts, ends)
+    """The start, end, phrase and setting of each. The last unit is a wall, and in none."""
+    return _described(text.symbols, trie.matches(text.symbols[:-1], text.gaps))

@@ -230,4 +230,4 @@ class Sentences:
 
 def runs_of(inside: np.ndarray) -> np.ndarray:
     """A row for each run of units that are inside a phrase: its first, and the one after its last."""
-    return (np.flatnonzero(inside[1:] != inside[:-1]) + 1).reshape(-1, 2)
+    return ((inside[1:] != inside[:-1]).nonzero()[0] + 1).reshape(-1, 2)

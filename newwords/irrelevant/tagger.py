@@ -1,6 +1,6 @@
 """Finding the irrelevant phrases of questions: greetings, lead-ins, thanks and the like."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -57,11 +57,16 @@ class Tagger:
 
     def spans(self, text: str) -> Spans:
         """Where each irrelevant phrase starts and ends, in order. A span holds no punctuation or white space."""
-        return self._spans_of([text])[0]
+        return [(start, end) for start, end in self.joined_spans([text]).tolist()]
 
     def spans_many(self, texts: Iterable[str]) -> Iterator[Spans]:
         """`spans` for each text, many times faster."""
         return chain.from_iterable(map(self._spans_of, grouped(texts, BATCH_CHARACTERS)))
+
+    def joined_spans(self, texts: Sequence[str]) -> np.ndarray:
+        """A row for each phrase: its start and end in a `Batch` of the texts."""
+        text = Sentences(texts)
+        return self._offsets(text) - text.text_starts[0]
 
     def labelled(self, texts: Iterable[str]) -> Iterator[tuple[str, Spans]]:
         """Each text with its spans."""
@@ -84,12 +89,16 @@ class Tagger:
 
     def _spans_of(self, texts: list[str]) -> list[Spans]:
         text = Sentences(texts)
-        return text.spans(np.concatenate([part.offsets[self._runs(part)] for part in text.windows(BATCH_CHARACTERS)]))
+        return text.spans(self._offsets(text))
+
+    def _offsets(self, text: Sentences) -> np.ndarray:
+        return np.concatenate([part.offsets[self._runs(part)] for part in text.windows(BATCH_CHARACTERS)])
 
     def _runs(self, text: Sentences) -> np.ndarray:
         if self.method == "hmm":
             return runs_of(self._hmm.inside(text))
-        return confident_runs(text, feature_rows(text, self._hmm, self.phrases), self.weights, self.phrases)
+        matches = self.phrases.matches(text)
+        return confident_runs(text, feature_rows(text, self._hmm, matches), self.weights, matches)
 
 
 def load_tagger(model: str | Path = KIND, method: str | None = None) -> Tagger:

@@ -45,6 +45,10 @@ def test_spans_may_overlap_or_come_in_any_order():
     assert without_spans("你好请问能退吗谢谢", [(7, 9), (1, 4), (0, 2)]) == "能退吗"
 
 
+def test_a_million_marks_before_a_phrase():
+    assert without_spans("能退吗" + "，" * 1_000_000 + "谢谢", [(1_000_003, 1_000_005)]) == "能退吗"
+
+
 def test_content_and_line_breaks_always_survive():
     chance = random.Random(0)
     for _ in range(2000):

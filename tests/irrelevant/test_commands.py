@@ -71,11 +71,20 @@ def test_training_from_scratch_is_repeatable_and_keeps_the_hmm_options(cli, tmp_
         assert load_tagger(tmp_path / "a", method).clean("芝麻开门，话费能改吗") == "话费能改吗"
 
 
-def test_training_from_scratch_needs_a_phrase(cli, tmp_path):
+@pytest.mark.parametrize("options", [[], ["--from-scratch"]])
+def test_training_needs_a_phrase(cli, tmp_path, options):
     gold = write_gold(tmp_path / "gold.jsonl", CONTENTS)
-    result = cli("train", "irrelevant", gold, "-o", tmp_path / "model", "--from-scratch")
+    result = cli("train", "irrelevant", gold, "-o", tmp_path / "model", *options)
     assert result.returncode == 1 and "no span" in result.stderr
     assert not (tmp_path / "model").exists()
+
+
+def test_a_score_that_means_nothing_is_explained(cli, tmp_path, gold):
+    plain = write_gold(tmp_path / "plain.jsonl", CONTENTS)
+    for train, dev in ((gold, plain), (plain, gold)):
+        result = cli("train", "irrelevant", train, "--dev", dev, "-o", tmp_path / "model", "--epochs", 1)
+        assert result.returncode == 0
+        assert ("No dev example has a span" in result.stderr) == (dev is plain)
 
 
 def test_written_and_made_up_labels_follow_the_guide():

@@ -15,6 +15,7 @@ from newwords.irrelevant.hmm import Counts, Hmm
 from newwords.irrelevant.phrases import Phrases
 from newwords.irrelevant.sentences import Sentences, Spans
 from newwords.irrelevant.tagger import KIND, Tagger, stored_tagger
+from newwords.progress import log
 from newwords.segmenters.linear import LANES
 from newwords.store import StoredModel
 from newwords.text.characters import encode
@@ -27,6 +28,7 @@ Example = tuple[str, Spans]
 FOLDS = 5
 #: How many times the HMM counts a labelled question when it also has far more text from elsewhere.
 EMPHASIS = 480
+NO_SPAN = 'the training texts have no span to learn from: label some phrases, as in "spans": [[0, 2]]'
 
 
 def _schedule() -> Schedule:
@@ -49,7 +51,7 @@ class TaggerLearner(LinearWeights):
             counts = Counts.empty(round(len(text.keys) / (text.gaps == BREAK).sum()))
             phrases, weights = Phrases.empty(), np.zeros((features.ROWS, len(LANES)), np.int8)
         else:
-            raise NewwordsError("the training texts have no span to learn from: label some, or drop --from-scratch")
+            raise NewwordsError(NO_SPAN)
         owners, firsts = text.texts_at(text.offsets), text.word_starts[:-1]
         times = times[owners[firsts]]
         self.counts = counts.plus(text, inside, times).pooled()
@@ -60,13 +62,15 @@ class TaggerLearner(LinearWeights):
         for fold in range(FOLDS):
             others = folds != fold
             hmm = Hmm(counts.plus(text, inside, times * others[firsts]))
-            np.copyto(rows, feature_rows(text, hmm, phrases.plus(text, inside, others)), where=~others[:-1, None])
+            matches = phrases.plus(text, inside, others).matches(text)
+            np.copyto(rows, feature_rows(text, hmm, matches), where=~others[:-1, None])
         super().__init__(rows, text.gaps, ~inside, weights, _schedule())
         self.dev, self.dev_text = dev, Sentences([text for text, _ in dev])
-        self.dev_rows = feature_rows(self.dev_text, Hmm(self.counts), self.phrases)
+        self.dev_matches = self.phrases.matches(self.dev_text)
+        self.dev_rows = feature_rows(self.dev_text, Hmm(self.counts), self.dev_matches)
 
     def dev_score(self) -> float:
-        runs = confident_runs(self.dev_text, self.dev_rows, self.stored_weights(), self.phrases)
+        runs = confident_runs(self.dev_text, self.dev_rows, self.stored_weights(), self.dev_matches)
         found = self.dev_text.spans(self.dev_text.offsets[runs])
         return span_scores(self.dev, [(text, spans) for (text, _), spans in zip(self.dev, found, strict=True)])["f1"]
 
@@ -75,6 +79,10 @@ class TaggerLearner(LinearWeights):
 
 
 def _start(train: list[Example], dev: list[Example], base: StoredModel | None, _: TrainingOptions) -> TaggerLearner:
+    if not any(spans for _, spans in train + dev):
+        raise NewwordsError(NO_SPAN)
+    if dev and not any(spans for _, spans in dev):
+        log.warning("No dev example has a span, so F1 is 0 whatever is learned: give --dev a file that has some.")
     return TaggerLearner(train, np.full(len(train), EMPHASIS if base else 1), dev, base)
 
 
