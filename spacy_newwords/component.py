@@ -6,9 +6,10 @@ from typing import Any
 from spacy.tokens import Doc
 from spacy.util import raise_error
 
-from spacy_newwords.doc_batch import DocBatch
+from spacy_newwords.doc_batch import ATTRIBUTES, DocBatch
 
-BATCH_TOKENS = 1 << 15
+# More Docs than this, held at once, keep setting off Python's collector, which then takes a third of the time.
+BATCH_DOCS, BATCH_TOKENS = 96, 1 << 15
 
 
 def _groups(docs: Iterable[Doc], batch_size: int) -> Iterator[list[Doc]]:
@@ -30,18 +31,20 @@ def _groups(docs: Iterable[Doc], batch_size: int) -> Iterator[list[Doc]]:
 
 class Component:
     name: str
+    #: What it reads of each token.
+    attributes = ATTRIBUTES
     _error_handler: Callable[..., Any] | None = None
 
     def _process(self, docs: DocBatch) -> list[Doc]:
         raise NotImplementedError
 
     def __call__(self, doc: Doc) -> Doc:
-        return self._process(DocBatch([doc]))[0]
+        return self._process(DocBatch([doc], self.attributes))[0]
 
-    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        for group in _groups(docs, batch_size):
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = BATCH_DOCS) -> Iterator[Doc]:
+        for group in _groups(docs, min(batch_size, BATCH_DOCS)):
             try:
-                done = self._process(DocBatch(group))
+                done = self._process(DocBatch(group, self.attributes))
             except Exception as error:
                 self.get_error_handler()(self.name, self, group, error)
             else:

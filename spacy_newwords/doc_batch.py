@@ -16,21 +16,24 @@ _NAMES = "ORTH IDX LENGTH SPACY NORM SENT_START LEMMA TAG POS MORPH HEAD DEP ENT
 ATTRIBUTES = [int(IDS[name]) for name in _NAMES.split()]
 ORTH, IDX, LENGTH, SPACY, NORM, SENT_START, LEMMA, TAG, POS, MORPH, HEAD, DEP = range(12)
 ENT_IOB, ENT_TYPE, ENT_KB_ID, ENT_ID = range(12, 16)
-#: The values of ENT_IOB.
-UNKNOWN, INSIDE, OUTSIDE, BEGINS = range(4)
+#: Values of ENT_IOB.
+INSIDE, BEGINS = 1, 3
 
 
 class DocBatch:
-    """Docs of one vocabulary, laid end to end. The tokens of Doc i are ``rows[bounds[i]:bounds[i + 1]]``."""
+    """Docs of one vocabulary, laid end to end. The tokens of Doc i are ``rows[bounds[i]:bounds[i + 1]]``.
 
-    def __init__(self, docs: Sequence[Doc]) -> None:
-        self.docs = docs
-        self.rows = np.concatenate([doc.to_array(ATTRIBUTES) for doc in docs])  # type: ignore[arg-type]
+    The rows hold `attributes`: all of ATTRIBUTES, or as many of the first as are needed.
+    """
+
+    def __init__(self, docs: Sequence[Doc], attributes: list[int]) -> None:
+        self.docs, self.vocab = docs, docs[0].vocab
+        self.rows = np.concatenate([doc.to_array(attributes) for doc in docs])  # type: ignore[arg-type]
         self.bounds = offsets_of(np.fromiter(map(len, docs), np.int64, len(docs)))
         # Each distinct word is fetched once: `doc.text` would make a Token and a string for every occurrence.
         orths, self.word_of_token = np.unique(self.rows[:, ORTH], return_inverse=True)
-        self.lexemes = list(map(docs[0].vocab.__getitem__, orths.tolist()))
-        self.words = [lexeme.orth_ for lexeme in self.lexemes]
+        self.orths = orths.tolist()
+        self.words: list[str] = list(map(self.vocab.strings.__getitem__, self.orths))  # type: ignore[arg-type]
         self.spaced = self.rows[:, SPACY] != 0
         written = np.array(self.words, object)[self.word_of_token]
         written[self.spaced] += " "

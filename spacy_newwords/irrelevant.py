@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from spacy.tokens import Doc
 
 from newwords.irrelevant.tagger import Tagger
@@ -35,7 +34,5 @@ class IrrelevantPhraseTagger(Marker):
         self._opened = Tagger(model, method=self._method)
 
     def _process(self, docs: DocBatch) -> list[Doc]:
-        found = zip(docs.batch.starts.tolist(), self.tagger.spans_many(docs.texts), strict=True)
-        phrases = [(offset + start, offset + end) for offset, spans in found for start, end in spans]
-        characters = np.array(phrases, np.int64).reshape(-1, 2).T
+        characters = self.tagger.joined_spans(docs.texts).T
         return self._mark(docs, characters, nearest_tokens(docs.starts, docs.ends, characters))

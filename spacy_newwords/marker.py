@@ -10,12 +10,13 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy.training import Example
 
 from spacy_newwords.component import Component
-from spacy_newwords.doc_batch import DocBatch
+from spacy_newwords.doc_batch import ATTRIBUTES, NORM, DocBatch
 from spacy_newwords.extensions import register
 from spacy_newwords.saved import Saved
 
 
 class Marker(Saved, Component):
+    attributes = ATTRIBUTES[:NORM]
     key: str
     label: str
     #: Each class that gets an extension, with the extension's getter.

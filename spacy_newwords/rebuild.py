@@ -23,7 +23,7 @@ def _any_in_each(flags: np.ndarray, bounds: np.ndarray) -> list[bool]:
 def _annotated(docs: DocBatch) -> list[bool]:
     """Whether the tokens of each Doc hold more than a tokenizer gives them."""
     rows = docs.rows
-    usual_norms = np.array([lexeme.norm for lexeme in docs.lexemes], np.uint64)[docs.word_of_token]
+    usual_norms = np.array([docs.vocab[orth].norm for orth in docs.orths], np.uint64)[docs.word_of_token]
     unusual = (rows[:, NORM] != usual_norms) | (rows[:, SENT_START] != (rows[:, IDX] == 0))
     return _any_in_each(unusual | rows[:, LEMMA:].any(axis=1), docs.bounds)
 

@@ -10,13 +10,14 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
+from newwords.errors import NewwordsError
 from newwords.store import MANIFEST
 from spacy_newwords.saved import SavedSegmenter, WordSource
 
 _find_space = re.compile(r"\s").search
 
 
-def doc_of(vocab: Vocab, pieces: Iterable[str]) -> Doc:
+def _spaced_doc(vocab: Vocab, pieces: Iterable[str]) -> Doc:
     """As in spaCy's own tokenizers, one space after a word belongs to it, and any other white space is one token."""
     words: list[str] = []
     spaces: list[bool] = []
@@ -54,7 +55,14 @@ class Tokenizer(SavedSegmenter):
         return (self._doc("".join(words), words) for words in self.segmenter.cut_many(texts))
 
     def _doc(self, text: str, words: list[str]) -> Doc:
-        return doc_of(self.vocab, words) if _find_space(text) else Doc(self.vocab, words, [False] * len(words))
+        try:
+            return _spaced_doc(self.vocab, words) if _find_space(text) else Doc(self.vocab, words, [False] * len(words))
+        except UnicodeEncodeError as error:
+            half = error.object[error.start]
+            raise NewwordsError(
+                f"spaCy cannot store the lone surrogate {half!r}, at offset {text.index(half):,} of a text: "
+                "remove it, or decode the text from its own encoding"
+            ) from None
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         return Scorer.score_tokenization(examples)

@@ -1,5 +1,6 @@
 """A user dictionary for pkuseg, which forces every match before its model sees the text."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import accumulate
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 SAMPLE_CHARACTERS = 2_000_000
 MATCHES_PER_ENTRY = 30
+SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def export_pkuseg(export: Export, stream: TextIO) -> list[str]:
@@ -56,6 +58,8 @@ def safe_entries(
 def _unusable(word: Word) -> str | None:
     if word.word.split() != [word.word]:
         return "pkuseg splits at white space before it reads its dictionary"
+    if SURROGATE.search(word.word):
+        return "pkuseg cannot save a lone surrogate"
     if set(classes_of(encode(word.word)).tolist()) <= {LATIN, DIGIT}:
         return "pkuseg would cut it out of longer Latin words and numbers"
     if word.kind == "term" and not word.accepted:
@@ -103,8 +107,7 @@ class _Trial:
 
     def __init__(self, lines: list[str], model: Callable[[], "Segmenter"]) -> None:
         self._lines = lines
-        self._load = model
-        self._model: Segmenter | None = None
+        self._model = model
         self._cuts: dict[str, set[int]] = {}
 
     def harmful(self, entries: Collection[str]) -> dict[str, str]:
@@ -134,8 +137,7 @@ class _Trial:
 
     def _cut(self, lines: list[str]) -> None:
         if lines:
-            self._model = self._model or self._load()
-            for line, words in zip(lines, self._model.cut_many(lines), strict=True):
+            for line, words in zip(lines, self._model().cut_many(lines), strict=True):
                 self._cuts[line] = set(accumulate(map(len, words), initial=0))
 
 

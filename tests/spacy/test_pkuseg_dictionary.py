@@ -33,6 +33,13 @@ def test_entries_already_there_stay_and_count(blank, old, new):
     assert {old, "云原生"} <= set(words(nlp("云原生苹果手机壳")))
 
 
+def test_a_word_that_would_stop_the_pipeline_being_saved_is_left_out(blank, tmp_path):
+    nlp = blank("pkuseg")
+    [remark] = inject(["表情\ud83d", "云原生"], nlp)
+    assert remark.endswith("lone surrogate")
+    nlp.to_disk(tmp_path)
+
+
 def test_another_tokenizer_is_refused(blank):
     with pytest.raises(NewwordsError, match="not pkuseg"):
         inject(["云原生"], blank("jieba"))

@@ -49,6 +49,14 @@ def test_text_is_kept_and_white_space_is_laid_out_as_spacy_does(blank):
         assert words(piped) == words(doc)
 
 
+@pytest.mark.parametrize("text", ["我们好\ud83d", "我 好\ud83d了"])
+def test_a_lone_surrogate_is_named(blank, text):
+    nlp = blank("newwords")
+    for call in (nlp, lambda text: list(nlp.tokenizer.pipe(["你好", text]))):
+        with pytest.raises(NewwordsError, match=r"lone surrogate '\\ud83d', at offset 3 "):
+            call(text)
+
+
 def test_context_overrules_words_but_not_forced_ones(blank):
     assert "内卷" not in words(blank("newwords", words=["内卷"])("国内卷烟销量下降"))
     assert "内卷" in words(blank("newwords", forced=["内卷"])("国内卷烟销量下降"))
