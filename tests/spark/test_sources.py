@@ -15,6 +15,7 @@ from newwords.discovery.discover import open_engine
 from newwords.discovery.options import DiscoveryOptions
 from newwords.errors import NewwordsError
 from newwords.files.corpus import Corpus
+from newwords.files.output import open_output
 
 pytestmark = pytest.mark.usefixtures("small_tasks")
 
@@ -141,6 +142,23 @@ def test_wildcards_and_the_names_that_spark_passes_over(tmp_path, remarks):
     assert [message.split()[:4] for message in remarks.messages] == [
         [f"file:{tmp_path}/_notes.txt", "is", "left", "out,"]
     ]
+
+
+def test_our_own_outputs_are_no_part_of_a_folder(tmp_path):
+    for name, content in {
+        "a.txt": "正文",
+        "site/manifest.json": '"别人的"',
+        "words.tsv.decisions.sqlite": "\0",
+    }.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(content, "utf-8")
+    newwords.load("dictionary").save(tmp_path / "model")
+    with open_output(tmp_path / "words.tsv", guarded=True) as stream:
+        stream.write("word\n云原生\n")
+    with engine_for(through_hadoop(tmp_path)) as engine:
+        assert engine.corpus.paths == Corpus(tmp_path).paths == [tmp_path / "a.txt", tmp_path / "site/manifest.json"]
+    with engine_for(through_hadoop(tmp_path / "words.tsv")) as engine:
+        assert on_executors(engine) == Counter(["云原生"])
 
 
 def test_the_slashes_that_path_drops_are_restored(spark):
