@@ -1,18 +1,19 @@
 """Score the shipped models, training, discovery and adaptation on the gold sets. Prints Markdown.
 
-python benchmarks/accuracy.py [shipped] [training] [features] [networks] [discovery] [adaptation]
+python benchmarks/accuracy.py [shipped] [training] [features] [discovery] [adaptation]
 """
 
 import importlib
 import os
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from common import DATA, heading, row
+from contenders import seconds
 
 import newwords
 from newwords.evaluation import discovery_scores, new_words, segmentation_scores, userdict_scores
@@ -63,27 +64,32 @@ def shipped() -> None:
     cutters = {"jieba": stock_tokenizer().lcut, "pkuseg": pkuseg()}
     cutters |= {f"`{name}`": newwords.load(name).cut for name in ("dictionary", "modern", "classical", "corrector")}
     for label, cut in cutters.items():
-        row(label, *(f"{scores(cut, name)['f1']:.1f}" for name in names))
+        row(label, *(f"{scores(cut, name)['f1']:.2f}" for name in names))
     correct = newwords.load("corrector").correct
     for label, first in {"characters": list, **{k: cutters[k] for k in ("jieba", "pkuseg", "`modern`")}}.items():
         results = (scores(lambda text: correct(first(text)), name) for name in names)  # noqa: B023
-        row(f"`corrector` after {label}", *(f"{result['f1']:.1f}" for result in results))
+        row(f"`corrector` after {label}", *(f"{result['f1']:.2f}" for result in results))
 
 
 def training() -> None:
-    heading("F1 (OOV recall)", *TRAINABLE)
-    for label, lines in (("`train crf`", None), ("`train crf`, first 300 lines", 300)):
-        row(label, *(with_oov(trained("crf", name, lines), name, lines) for name in TRAINABLE))
-
-
-def networks() -> None:
-    heading("F1 (OOV recall)", *TRAINABLE)
-    for kind in ("corrector", "bilstm"):
-        row(f"`train {kind}`", *(with_oov(trained(kind, name), name) for name in TRAINABLE))
-    for_field = {name: newwords.load("dictionary") for name in TRAINABLE}
-    for name, model in for_field.items():
+    def with_training_words(name: str) -> newwords.Segmenter:
+        model = newwords.load("dictionary")
         model.add_words({word for words in gold(f"{name}.train") for word in words})
-    row("`dictionary` with the training words", *(with_oov(model, name) for name, model in for_field.items()))
+        return model
+
+    def speed(model: newwords.Segmenter) -> str:
+        best = seconds(lambda: deque(model.cut_many(headlines), maxlen=0))
+        return f"{sum(map(len, headlines)) / best / 1e6:.2f}"
+
+    headlines = (DATA / "raw" / "headlines.txt").read_text("utf-8").splitlines()
+    heading("F1 (OOV recall)", *TRAINABLE, "Headlines M/s")
+    kinds = {"`dictionary` with the training words": with_training_words}
+    kinds |= {f"`train {kind}`": partial(trained, kind) for kind in ("crf", "corrector", "bilstm")}
+    for label, make in kinds.items():
+        row(label, *(with_oov(make(name), name) for name in TRAINABLE), speed(make("gsdsimp")))
+    small = {name: trained("crf", name, 300) for name in TRAINABLE}
+    cells = (with_oov(model, name, 300) for name, model in small.items())
+    row("`train crf`, first 300 lines", *cells, speed(small["gsdsimp"]))
 
 
 def features() -> None:
@@ -162,6 +168,6 @@ def adaptation() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (shipped, training, features, networks, discovery, adaptation)}
+    parts = {part.__name__: part for part in (shipped, training, features, discovery, adaptation)}
     for chosen in sys.argv[1:] or parts:
         parts[chosen]()

@@ -52,6 +52,11 @@ def contender(name: str) -> Call:
         import jieba_ext
 
         return one_by_one(jieba_ext.Tokenizer().lcut)
+    if name == "jieba.lcut after inject":
+        import jieba_ext
+
+        jieba_ext.inject(["云原生"])
+        return peer("jieba.lcut")
     model, _, method = name.partition(" ")
     if method not in ("cut", "cut_many", "spans", "spans_many"):
         return peer(name)

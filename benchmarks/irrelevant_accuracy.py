@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from common import heading, row
+
 from newwords.evaluation import span_scores
 from newwords.files.gold import read_spans
 from newwords.irrelevant.tagger import METHODS, Tagger
@@ -15,9 +17,9 @@ SETS = ("medical", "written")
 
 
 def print_table(header: list[str], rows: Iterable[list[str]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(row) + " |")
-    print()
+    heading(*header)
+    for cells in rows:
+        row(*cells)
 
 
 def by_list(train: list[Example], texts: list[str]) -> list[Example]:

@@ -21,7 +21,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import psutil
-from common import row
+from common import heading, row
 from generate_corpus import generate, size_in_bytes
 
 from newwords.counting.engine import Job
@@ -77,8 +77,7 @@ def compare(corpora: dict[str, Path], arguments: argparse.Namespace, others: lis
 
     for method in arguments.methods:  # So that no timed run includes compiling the kernels.
         discover(WARM_UP, method, "local")
-    row(*HEADINGS)
-    row(*["---"] * 3, *["--:"] * 4, "---")
+    heading(*HEADINGS, text_columns=3)
     for size, method, engine in product(arguments.sizes, arguments.methods, arguments.engines):
         usage, words = discover(size, method, engine)
         figures = f"{usage.wall:.1f}", f"{usage.cpu:.1f}", f"{usage.peak >> 20:,}", f"{len(words.splitlines()) - 1:,}"
@@ -106,9 +105,8 @@ def show_passes(corpus: Path, method: str, memory: str) -> None:
             row(job.label, *shares, f"{sum(table.nbytes for table in tables) / 2**20:.1f}", peak, f"{cpu:.1f}")
             return tables
 
-        print(f"\n{method} on {corpus.name}:\n")
-        row(*PASS_HEADINGS)
-        row("---", *["--:"] * 5)
+        print(f"\n{method} on {corpus.name}:")
+        heading(*PASS_HEADINGS)
         with patch.object(engine, "run", watched):
             listed_words(Search(engine, options))
 

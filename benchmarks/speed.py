@@ -1,6 +1,6 @@
 """Time every feature through every interface, small and large, cold and warm, beside the peers. Prints Markdown.
 
-Run it on an idle machine: python benchmarks/speed.py PEERS_PYTHON [calls] [commands]
+Run it on an idle machine: python benchmarks/speed.py PEERS_PYTHON [calls] [commands] [review] [spark]
 """
 
 import argparse
@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 from common import DATA, ROOT, heading, row
+from review_page import review_seconds, write_candidates
 
 TEXTS = [DATA / "raw" / "headlines.txt", DATA / "research" / "dermatology.raw.txt"]
 PEER_CALLS = ["jieba.lcut", "rjieba, HMM off", "ltp", "pkuseg"]
@@ -31,6 +32,7 @@ CALLS = {
     "corrector cut": "jieba.lcut",
     "bilstm cut_many": "jieba.lcut",
     "jieba_ext.Tokenizer().lcut": "jieba.lcut",
+    "jieba.lcut after inject": "jieba.lcut",
     "crf spans_many": "jieba.lcut",
     "hmm spans_many": "jieba.lcut",
     "spaCy: our tokenizer": JIEBA_MODE,
@@ -40,18 +42,29 @@ CALLS = {
 }
 HISTORY, SAMPLE = DATA / "raw" / "songshi.txt", ROOT / "examples" / "corpus.txt"
 GOLD, SMALL_GOLD = DATA / "open" / "gsdsimp.train.txt", ROOT / "examples" / "gold.txt"
+ONE_LINE, SENTENCES = Path("songshi-as-one-line.txt"), Path("gsdsimp-300-lines.txt")
+QUESTIONS, FEW_QUESTIONS = DATA / "irrelevant" / "medical.train.jsonl", Path("questions-20-lines.jsonl")
+# A run that takes longer than this is not repeated.
+LONG_SECONDS = 10
 # Each command, with {} for its input; its small and its large input; and the peers that do the same job.
 FINDERS = ("jionlp", "smoothnlp")
 COMMANDS = [
     ("discover {} --method entropy --min-count 5 -o entropy.tsv", SAMPLE, HISTORY, FINDERS),
-    ("discover {} --method entropy --min-count 5 -o entropy.tsv", SAMPLE, Path("songshi-as-one-line.txt"), FINDERS),
+    ("discover {} --method entropy --min-count 5 -o entropy.tsv", SAMPLE, ONE_LINE, FINDERS),
     ("discover {} --method apriori --min-count 5 -o apriori.tsv", SAMPLE, HISTORY, FINDERS),
+    ("discover {} --unit token -o terms.tsv", SAMPLE, TEXTS[1], ()),
     ("discover {} --min-count 5 -o words.tsv", SAMPLE, HISTORY, FINDERS),
     ("export words.tsv {} -o userdict.txt", SAMPLE, HISTORY, ()),
+    ("export words.tsv {} --format jieba-main -o jieba.dict", SAMPLE, HISTORY, ()),
     ("adapt {} -o adapted", SAMPLE, TEXTS[1], ()),
     ("segment {} -o cut.txt", SAMPLE, TEXTS[1], ()),
     ("clean {} -o clean.txt", SAMPLE, DATA / "raw" / "reviews.txt", ()),
     ("train crf {} -o trained", SMALL_GOLD, GOLD, ("train_pkuseg",)),
+    ("train corrector {} -o trained", SMALL_GOLD, SENTENCES, ()),
+    ("train corrector {} -o trained", SMALL_GOLD, GOLD, ("train_pkuseg",)),
+    ("train bilstm {} -o trained", SMALL_GOLD, GOLD, ("train_pkuseg",)),
+    ("train irrelevant {} -o trained", FEW_QUESTIONS, QUESTIONS, ()),
+    ("evaluate segmentation {} --model modern", SMALL_GOLD, GOLD, ()),
 ]
 
 
@@ -77,7 +90,8 @@ class Runner:
             return seconds, usage.ru_maxrss >> 10, out.read()
 
     def best(self, *command: object) -> tuple[float, int]:
-        return min(self.run(*command)[:2] for _ in range(3))
+        first = self.run(*command)[:2]
+        return first if first[0] > LONG_SECONDS else min(first, *(self.run(*command)[:2] for _ in range(2)))
 
     def peer(self, *arguments: object) -> tuple[float, int]:
         return self.run(self.peers_python, ROOT / "benchmarks" / "peers.py", *arguments)[:2]
@@ -112,7 +126,9 @@ def time_calls(runner: Runner) -> None:
 
 
 def time_commands(runner: Runner) -> None:
-    (runner.scratch / COMMANDS[1][2]).write_text(HISTORY.read_text("utf-8").replace("\n", " "), "utf-8")
+    (runner.scratch / ONE_LINE).write_text(HISTORY.read_text("utf-8").replace("\n", " "), "utf-8")
+    for part, whole, lines in ((SENTENCES, GOLD, 300), (FEW_QUESTIONS, QUESTIONS, 20)):
+        (runner.scratch / part).write_text("\n".join(whole.read_text("utf-8").split("\n")[:lines]), "utf-8")
     names = ("Command", "Large input", "Small, cold s", "Small, warm s", "Large, warm s", "Peak MB", "Ratio")
     heading(*names, text_columns=2)
     peers = {}
@@ -130,11 +146,26 @@ def time_commands(runner: Runner) -> None:
         row(f"`{name}`", large.name, f"{cold:.1f}", f"{warm:.2f}", f"{seconds:.2f}", peak, ratio)
 
 
+def time_review(runner: Runner) -> None:
+    few, many = runner.scratch / "few.tsv", runner.scratch / "many.tsv"
+    runner.run(sys.executable, "-m", "newwords", "discover", SAMPLE, "-o", few)
+    write_candidates(HISTORY, many)
+    review_seconds(few, SAMPLE)  # Compiles the kernels.
+    heading("Review page", "First list s", "A word's detail ms", "A decision ms")
+    for label, words, corpus in (("examples/corpus.txt", few, SAMPLE), ("100,000 words of songshi.txt", many, HISTORY)):
+        first_list, *answers = review_seconds(words, corpus)
+        row(label, f"{first_list:.2f}", *(f"{seconds * 1000:.0f}" for seconds in answers))
+
+
+def time_spark(runner: Runner) -> None:
+    print(runner.run(sys.executable, ROOT / "benchmarks" / "spark_columns.py", TEXTS[1])[2], end="")
+
+
 if __name__ == "__main__":
-    parts = {"calls": time_calls, "commands": time_commands}
+    parts = {"calls": time_calls, "commands": time_commands, "review": time_review, "spark": time_spark}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peers_python", help="a Python that has peers-requirements.txt installed")
-    parser.add_argument("parts", nargs="*", default=list(parts), help="default: both")
+    parser.add_argument("parts", nargs="*", default=list(parts), help="default: all")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for part in arguments.parts:
