@@ -15,7 +15,7 @@ from newwords.errors import NewwordsError
 from newwords.files.batches import BATCH_SIZE, STRETCH_LIMIT, LongStretchError, batched
 from newwords.files.decoding import GZIP_MAGIC, STANDARD_STREAM, error_at, name_of, open_binary
 from newwords.files.output import is_our_output
-from newwords.files.records import RecordReader, ended, format_of
+from newwords.files.records import RecordReader, columns_by_file, ended
 
 #: Hidden files, and what Office, Windows and macOS leave in a folder.
 SKIPPED = (".", "~$", "Thumbs.db", "desktop.ini", "__MACOSX")
@@ -51,15 +51,10 @@ class Corpus:
             self._texts = list(_checked(items))
         else:
             self._spool_texts(_checked(chain(first, rest)))
-        # Among tables, --column is not meant for the text files; without any, it says that they are tables.
-        has_tables = any(format_of(path.name) not in (None, "text") for path in self.paths)
+        names = {path: name_of(path) for path in self.paths}
+        columns = columns_by_file(list(names.values()), column)
         self._readers = {
-            path: RecordReader(
-                name_of(path),
-                column=None if has_tables and format_of(path.name) == "text" else column,
-                encoding=encoding,
-            )
-            for path in self.paths
+            path: RecordReader(name, column=columns[name], encoding=encoding) for path, name in names.items()
         }
 
     def __enter__(self) -> Self:

@@ -6,7 +6,7 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
@@ -224,8 +224,13 @@ def _model_files(path: Path) -> list[str]:
 
 
 def _manifest(folder: Path) -> dict[str, Any] | None:
+    return our_manifest((folder / MANIFEST).read_bytes)
+
+
+def our_manifest(read: Callable[[], bytes]) -> dict[str, Any] | None:
+    """The manifest that `read` gives, if it can be read and is one of ours."""
     with suppress(OSError, ValueError):
-        manifest = json.loads((folder / MANIFEST).read_bytes())
+        manifest = json.loads(read())
         if isinstance(manifest, dict) and FORMAT_KEY in manifest:
             return manifest
     return None
@@ -233,9 +238,11 @@ def _manifest(folder: Path) -> dict[str, Any] | None:
 
 def is_our_output(path: Path) -> bool:
     """A model, a word list that we wrote, or review decisions: none is text of the folder that it was put in."""
-    if path.is_dir():
-        return _manifest(path) is not None
-    return ".decisions.sqlite" in path.name or beside(path, "newwords").exists()
+    return _manifest(path) is not None if path.is_dir() else is_our_file(path, Path.exists)
+
+
+def is_our_file(path: Path, exists: Callable[[Path], bool]) -> bool:
+    return ".decisions.sqlite" in path.name or exists(beside(path, "newwords"))
 
 
 def _keep_other_files(old: Path, new: Path, outdated: set[Path]) -> None:

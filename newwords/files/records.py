@@ -25,6 +25,12 @@ def format_of(name: str) -> str | None:
     return FORMATS.get(PurePath(name.lower().removesuffix(".gz")).suffix)
 
 
+def columns_by_file(names: Sequence[str], column: str | None) -> dict[str, str | None]:
+    """Among tables, --column is not meant for the text files; without any, it says that they are tables."""
+    has_tables = any(format_of(name) not in (None, "text") for name in names)
+    return {name: None if has_tables and format_of(name) == "text" else column for name in names}
+
+
 def ended(text: str) -> str:
     return text + "\n"
 
@@ -35,7 +41,7 @@ class RecordReader:
     def __init__(self, name: str, *, column: str | None = None, encoding: str | None = None) -> None:
         self.name = name
         self.column = None if column is None else str(column)
-        self._decoder = Decoder(name, encoding)
+        self.decoder = Decoder(name, encoding)
         self._said: set[str] = set()
 
     def records(self, stream: IO[bytes]) -> Iterator[str]:
@@ -44,13 +50,13 @@ class RecordReader:
 
     def numbered(self, stream: IO[bytes]) -> Iterator[Record]:
         """The same, each with the number of the line on which it starts."""
-        return self._records(*self._open(stream))
+        return self.parsed(*self.opened(stream))
 
     def pieces(self, stream: IO[bytes]) -> Iterator[str]:
         """The same text, every record ended by LF, in pieces for `batched`. Plain text is never split into lines."""
-        form, blocks = self._open(stream)
+        form, blocks = self.opened(stream)
         if form != "text":
-            yield from (ended(text) for _, text in self._records(form, blocks))
+            yield from (ended(text) for _, text in self.parsed(form, blocks))
             return
         block = "\n"
         for block in filter(None, blocks):
@@ -58,8 +64,9 @@ class RecordReader:
         if not block.endswith("\n"):
             yield "\n"
 
-    def _open(self, stream: IO[bytes]) -> tuple[str, Iterator[str]]:
-        blocks = self._decoder.blocks(stream)
+    def opened(self, stream: IO[bytes]) -> tuple[str, Iterator[str]]:
+        """The form of the file, and its decoded blocks."""
+        blocks = self.decoder.blocks(stream)
         head = next(blocks, "")
         form = format_of(self.name)
         if form is None or form == "text":
@@ -70,7 +77,7 @@ class RecordReader:
                 form = "text" if self.column is None else "tsv"
         return form, chain([head], blocks)
 
-    def _records(self, form: str, blocks: Iterator[str]) -> Iterator[Record]:
+    def parsed(self, form: str, blocks: Iterator[str]) -> Iterator[Record]:
         lines = split_lines(blocks, self.name)
         if form == "text":
             return enumerate(lines, 1)
@@ -83,7 +90,7 @@ class RecordReader:
         for _, row in head:
             for key, value in row.items() if isinstance(row, dict) else ():
                 columns.setdefault(key, []).append(value)
-        key = self._choose(columns) if columns else self.column
+        key = self.chosen_column(columns) if columns else self.column
         for number, row in chain(head, rows):
             if isinstance(row, dict) and key not in row:
                 self._say(f"some rows have no {key!r}, and are read as empty", warn=True)
@@ -116,7 +123,7 @@ class RecordReader:
             index = numbers.index(self.column)
         else:
             columns = {name: [cells[i] for _, cells in head if i < len(cells)] for i, name in enumerate(names)}
-            index = names.index(self._choose(columns))
+            index = names.index(self.chosen_column(columns))
         for number, cells in chain(head, rows):
             if width == 1:
                 yield number, delimiter.join(cells)
@@ -128,7 +135,7 @@ class RecordReader:
             elif [cell.strip("\ufeff ") for cell in cells] != header:  # Tables joined with `cat` repeat it.
                 yield number, cells[index]
 
-    def _choose(self, columns: Mapping[str, Sequence[Any]]) -> str:
+    def chosen_column(self, columns: Mapping[str, Sequence[Any]]) -> str:
         """The column that was asked for, or the only one that can be meant. `columns` holds their first values."""
         listed = ", ".join(map(excerpt, islice(columns, 30)))
         wanted = self.column or "text"

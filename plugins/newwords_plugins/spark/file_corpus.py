@@ -9,7 +9,7 @@ from pyspark import RDD, SparkContext
 from newwords.discovery.options import DiscoveryOptions
 from newwords.files.batches import BATCH_SIZE, batched
 from newwords.files.corpus import GZIP_RATIO, Corpus
-from newwords.files.records import RecordReader, format_of
+from newwords.files.records import RecordReader, columns_by_file
 from newwords_plugins.spark.corpus import SparkCorpus
 from newwords_plugins.spark.driver_corpus import sent_from_driver
 from newwords_plugins.spark.failures import TaskError
@@ -37,8 +37,8 @@ class FileCorpus(SparkCorpus):
                 self._files += (remote := FileSystems(context).files(path))
                 found = [file.path for file in remote]
             self.paths += found
-        self._options = options
-        self._has_tables = any(format_of(file.name) not in (None, "text") for file in self._files)
+        self._encoding = options.encoding
+        self._columns = columns_by_file([file.name for file in self._files], options.column)
         self._driver_readers = list(map(self._reader, self._files))
 
     @property
@@ -59,10 +59,7 @@ class FileCorpus(SparkCorpus):
                 yield from read(reader, stream)
 
     def _reader(self, file: File) -> SplitReader:
-        is_plain = self._has_tables and format_of(file.name) == "text"
-        return SplitReader(
-            file.name, column=None if is_plain else self._options.column, encoding=self._options.encoding
-        )
+        return SplitReader(file.name, column=self._columns[file.name], encoding=self._encoding)
 
     def _load(self) -> tuple[RDD, list[int]]:
         size = sum(file.size for file in self._files)

@@ -5,10 +5,8 @@ Spark's text reader finds the lines, but their bytes come to Python undecoded, a
 
 import codecs
 import io
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby, islice
@@ -25,7 +23,7 @@ from newwords.errors import NewwordsError
 from newwords.files.batches import batched
 from newwords.files.corpus import SKIPPED
 from newwords.files.decoding import BLOCK_BYTES
-from newwords.files.output import FORMAT_KEY, MANIFEST, beside
+from newwords.files.output import MANIFEST, is_our_file, our_manifest
 from newwords.progress import log
 from newwords_plugins.spark.failures import root_cause
 from newwords_plugins.spark.splitting import SplitReader, stream_of
@@ -120,10 +118,10 @@ class FileSystems:
 
     def _walk(self, system: Any, entries: Iterable[Any], *, skip: bool = True) -> Iterator[HadoopFile]:
         named = {entry.getPath().toString(): entry for entry in entries}
-        paths = set(map(Path, named))
+        exists = set(map(Path, named)).__contains__
         for name, entry in sorted(named.items()):
             location, last = entry.getPath(), name.rpartition("/")[2]
-            if skip and (self._is_model(system, location) if entry.isDirectory() else _is_our_file(Path(name), paths)):
+            if skip and (self._is_model(system, location) if entry.isDirectory() else is_our_file(Path(name), exists)):
                 continue
             if skip and (last.startswith(SKIPPED) or IGNORED_BY_SPARK.fullmatch(last)):
                 if not last.startswith(SKIPPED) and (entry.isDirectory() or entry.getLen()):
@@ -136,16 +134,8 @@ class FileSystems:
 
     def _is_model(self, system: Any, folder: Any) -> bool:
         location = self._hadoop.fs.Path(folder, MANIFEST)
-        if system.isFile(location):
-            with suppress(ValueError):  # Such as NewwordsError, if it cannot be read.
-                manifest = json.load(HadoopFile(MANIFEST, "", 0, system, location, None).open())
-                return isinstance(manifest, dict) and FORMAT_KEY in manifest
-        return False
-
-
-def _is_our_file(path: Path, listed: set[Path]) -> bool:
-    """As `is_our_output`, but from the folder's listing."""
-    return ".decisions.sqlite" in path.name or beside(path, "newwords") in listed
+        manifest = HadoopFile(MANIFEST, "", 0, system, location, None)
+        return system.isFile(location) and our_manifest(manifest.open().read) is not None
 
 
 def read_through_spark(

@@ -25,27 +25,27 @@ class SplitReader(RecordReader):
         """Fix, from the file's start, what a later part cannot tell by itself. False if it must be read whole."""
         if stream.peek(len(GZIP_MAGIC)).startswith(GZIP_MAGIC):
             return False
-        form, blocks = self._open(stream)
+        form, blocks = self.opened(stream)
         if form == "json":
             head = next(blocks)
             lines = (line.lstrip("\ufeff").strip() for line in head.split("\n"))
             if next((line for line in lines if not is_json_comment(line)), "[").startswith("["):
                 return False
-            next(self._records(form, chain([head], blocks)), None)
+            next(self.parsed(form, chain([head], blocks)), None)
         elif form != "text":  # A table's cell may hold line breaks.
             return False
         # JSON is often ASCII throughout. If this guess is wrong, decoding fails and the file is read again whole.
-        encodings = (self._decoder.encoding for _ in chain([""], islice(blocks, BLOCKS_OF_ASCII)))
-        self._form, self._decoder.encoding = form, (encoding := next(filter(None, encodings), "utf-8"))
+        encodings = (self.decoder.encoding for _ in chain([""], islice(blocks, BLOCKS_OF_ASCII)))
+        self._form, self.decoder.encoding = form, (encoding := next(filter(None, encodings), "utf-8"))
         return codecs.lookup(encoding).name in SPLITTABLE
 
-    def _open(self, stream: IO[bytes]) -> tuple[str, Iterator[str]]:
-        form, blocks = super()._open(stream)
+    def opened(self, stream: IO[bytes]) -> tuple[str, Iterator[str]]:
+        form, blocks = super().opened(stream)
         return self._form or form, blocks
 
-    def _choose(self, columns: Mapping[str, Sequence[Any]]) -> str:
+    def chosen_column(self, columns: Mapping[str, Sequence[Any]]) -> str:
         if self._key is None:
-            self._key = super()._choose(columns)
+            self._key = super().chosen_column(columns)
         return self._key
 
 
