@@ -126,6 +126,12 @@ def apply_decisions(words: list[Word], decisions: Path | None, word_list: Path |
     return decided(words, made)
 
 
+def accepted_words(decisions: Path | None, word_list: Path | None) -> list[str]:
+    """The words that were accepted, added, or given as corrections. The file is found as by `apply_decisions`."""
+    path = find_decisions(decisions, word_list)
+    return [word for word, made in read_decisions(path).items() if made.verdict == ACCEPTED] if path else []
+
+
 def rejected_words(path: Path | None) -> frozenset[str]:
     """The words that were rejected or corrected in the decisions file at `path`, if there is one."""
     return frozenset(word for word, made in (read_decisions(path) if path else {}).items() if made.verdict != ACCEPTED)

@@ -6,7 +6,6 @@ import pytest
 
 from newwords.discovery.word import Word
 from newwords.files.wordtable import write_tsv
-from newwords.review.decisions import ACCEPTED, read_decisions
 
 CORPUS = """\
 我想找个饭搭子一起吃午饭。
@@ -39,12 +38,6 @@ def write_list(path, rows):
 def relist():
     """Write a word list from rows of word, score, count, kind and cohesion."""
     return write_list
-
-
-@pytest.fixture
-def accepted():
-    """The set of words that a decisions file has as accepted."""
-    return lambda path: {word for word, made in read_decisions(path).items() if made.verdict == ACCEPTED}
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import pytest
 
 from newwords.errors import NewwordsError
 from newwords.files.wordlist import read_words
-from newwords.review.decisions import Decision, apply_decisions, default_path, read_decisions
+from newwords.review.decisions import Decision, accepted_words, apply_decisions, default_path, read_decisions
 from newwords.review.journal import Journal
 
 #: A file as the first release wrote it. Every later one must read it, and write to it.
@@ -35,7 +35,7 @@ def run_sql(path, script):
         database.executescript(script)
 
 
-def test_decisions_beside_the_list_are_applied_and_left_untouched(word_list, caplog, accepted):
+def test_decisions_beside_the_list_are_applied_and_left_untouched(word_list, caplog):
     journal = Journal(default_path(word_list))
     journal.record("accepted", [Decision("情绪价值", "accepted"), Decision("的饭", "rejected")])
     journal.record(
@@ -55,7 +55,7 @@ def test_decisions_beside_the_list_are_applied_and_left_untouched(word_list, cap
     ]
     assert {tuple(word.evidence) for word in words} == {("cohesion", "my_figure")}
     assert caplog.messages == [f"Applied the decisions in {journal.path}: 3 accepted, 2 rejected, 1 corrected."]
-    assert accepted(default_path(word_list)) == {"情绪价值", "电子榨菜", "多巴胺穿搭"}
+    assert set(accepted_words(None, word_list)) == {"情绪价值", "电子榨菜", "多巴胺穿搭"}
     assert apply_decisions(words, None, word_list) == words
     assert (journal.path.read_bytes(), original) == (stored, read_words(word_list))
 
@@ -71,6 +71,7 @@ def test_a_correction_to_a_listed_word_follows_that_words_decision(word_list, ve
 def test_without_a_file_nothing_changes_and_none_is_made(word_list, tmp_path):
     words = read_words(word_list)
     assert apply_decisions(words, None, word_list) == apply_decisions(words, None, Path(".")) == words
+    assert accepted_words(None, None) == []
     with pytest.raises(NewwordsError, match="there is no decisions file"):
         apply_decisions(words, tmp_path / "typo.sqlite", word_list)
     assert list(tmp_path.iterdir()) == [word_list]
@@ -80,7 +81,7 @@ def test_a_named_file_wins_whatever_its_name(word_list, tmp_path):
     Journal(default_path(word_list)).record("accepted", [Decision("饭搭子", "accepted")])
     named = tmp_path / "我的 #1 %41.db"
     Journal(named).record("accepted", [Decision("显眼包", "accepted")])
-    assert [word.word for word in apply_decisions([], named, word_list)] == ["显眼包"]
+    assert accepted_words(named, word_list) == ["显眼包"]
 
 
 @pytest.mark.parametrize(
@@ -103,12 +104,12 @@ def test_other_files_are_refused_and_left_alone(tmp_path, make, message, use):
     assert path.read_bytes() == before
 
 
-def test_the_first_format_still_opens(tmp_path, accepted):
+def test_the_first_format_still_opens(tmp_path):
     path = tmp_path / "old.sqlite"
     run_sql(path, FORMAT_1)
-    assert accepted(path) == {"饭搭子"}
+    assert accepted_words(path, None) == ["饭搭子"]
     assert Journal(path).undo().word == "饭搭子"
-    assert accepted(path) == set()
+    assert accepted_words(path, None) == []
 
 
 def test_any_run_of_steps_undos_and_redos_matches_a_stack_of_snapshots(tmp_path):
@@ -136,14 +137,14 @@ def test_any_run_of_steps_undos_and_redos_matches_a_stack_of_snapshots(tmp_path)
         assert {word: verdict for word, verdict in heard.items() if verdict} == past[-1]
 
 
-def test_writers_at_once_lose_nothing(tmp_path, accepted):
+def test_writers_at_once_lose_nothing(tmp_path):
     path, words = tmp_path / "d.sqlite", [f"词{number}" for number in range(40)]
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda word: Journal(path).record("accepted", [Decision(word, "accepted")]), words))
-    assert accepted(path) == set(words)
+    assert set(accepted_words(path, None)) == set(words)
 
 
-def test_a_kill_in_the_middle_of_a_step_leaves_the_steps_before_it(tmp_path, accepted):
+def test_a_kill_in_the_middle_of_a_step_leaves_the_steps_before_it(tmp_path):
     path = tmp_path / "d.sqlite"
     Journal(path).record("accepted", [Decision("饭搭子", "accepted")])
     size = path.stat().st_size
@@ -156,10 +157,10 @@ journal.Journal(pathlib.Path(sys.argv[1])).record("", [journal.Decision(f"{n:060
 """
     assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9
     assert path.stat().st_size > size  # Part of the step did reach the disk.
-    assert accepted(path) == {"饭搭子"}
+    assert accepted_words(path, None) == ["饭搭子"]
 
 
-def test_adapt_honours_and_keeps_the_decisions_in_its_folder(cli, corpus, tmp_path, accepted):
+def test_adapt_honours_and_keeps_the_decisions_in_its_folder(cli, corpus, tmp_path):
     folder = tmp_path / "domain"
     assert cli("adapt", corpus, "--threads", 1, "-o", folder).returncode == 0
     best = read_words(folder / "words.tsv")[0].word
@@ -168,4 +169,4 @@ def test_adapt_honours_and_keeps_the_decisions_in_its_folder(cli, corpus, tmp_pa
     assert cli("adapt", corpus, "--threads", 1, "-o", folder).returncode == 0
     for name in ("words.tsv", "userdict.txt"):
         assert {word.word for word in read_words(folder / name)} & {best, "周末市集"} == {"周末市集"}
-    assert accepted(journal.path) == {"周末市集"}
+    assert accepted_words(journal.path, None) == ["周末市集"]

@@ -4,7 +4,7 @@ import pytest
 
 from newwords.files.wordlist import read_words
 from newwords.lexicon.stock_jieba import stock_tokenizer
-from newwords.review.decisions import default_path, read_decisions
+from newwords.review.decisions import accepted_words, default_path, read_decisions
 from newwords.review.journal import Journal
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -125,7 +125,7 @@ def test_search_sorting_filters_the_mouse_and_chinese(serve, open_tab, word_list
     expect(page.locator("#where-saved")).to_contain_text(str(default_path(word_list)))
 
 
-def test_decisions_survive_a_second_tab_a_kill_and_a_new_list(serve, open_tab, word_list, relist, accepted):
+def test_decisions_survive_a_second_tab_a_kill_and_a_new_list(serve, open_tab, word_list, relist):
     server = serve()
     page, other = open_tab(server.address), open_tab(server.address)
     press(page, "a")
@@ -139,7 +139,7 @@ def test_decisions_survive_a_second_tab_a_kill_and_a_new_list(serve, open_tab, w
     press(other, "a")
     expect(other.locator("#problem")).to_contain_text("Not saved: 情绪价值. The server is not answering")
     expect_words(other, ["饭搭子"], ".accepted")
-    assert accepted(default_path(word_list)) == {"饭搭子"}
+    assert accepted_words(None, word_list) == ["饭搭子"]
 
     serve(port=server.port)
     expect(other.locator("#saved")).to_have_text("Saved")
@@ -204,7 +204,7 @@ def test_an_empty_list_can_be_added_to(serve, open_tab, word_list, relist):
     assert saved(page, word_list) == {"饭搭子": "accepted"}
 
 
-def test_a_hundred_thousand_candidates(serve, open_tab, word_list, relist, accepted):
+def test_a_hundred_thousand_candidates(serve, open_tab, word_list, relist):
     words = [f"词{chr(0x4E00 + number // 400)}{chr(0x5E00 + number % 400)}" for number in range(100_000)]
     relist(word_list, [(word, 1 - number / 100_000, number, "word", 1.0) for number, word in enumerate(words)])
     page = open_tab(serve().address)
@@ -221,7 +221,7 @@ def test_a_hundred_thousand_candidates(serve, open_tab, word_list, relist, accep
     expect_words(page, [words[777]])
     press(page, "Enter", "r", "Escape", "Shift+A", "0", "Enter")
     expect_toast(page, "Accepted 99,999 words")
-    assert len(accepted(default_path(word_list))) == 99_999
+    assert len(accepted_words(None, word_list)) == 99_999
     press(page, "u")
     expect(page.locator("#progress-text")).to_have_text("1 of 100,000 decided")
     # What keeps it instant: the page holds only the rows in sight, and never asks for the list again.

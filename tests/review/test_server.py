@@ -6,7 +6,7 @@ import pytest
 
 from newwords.files.corpus import Corpus
 from newwords.review.app import create_app
-from newwords.review.decisions import default_path
+from newwords.review.decisions import accepted_words, default_path
 from newwords.review.reviewer import Reviewer
 
 ACCEPT = '{"word": "abc", "verdict": "accepted"}'
@@ -17,7 +17,7 @@ def client(word_list, corpus):
     return create_app(Reviewer(word_list, Corpus(corpus), default_path(word_list))).test_client()
 
 
-def test_it_listens_on_loopback_refuses_other_sites_and_stops_cleanly(serve, word_list, accepted):
+def test_it_listens_on_loopback_refuses_other_sites_and_stops_cleanly(serve, word_list):
     server = serve()
     own = f"127.0.0.1:{server.port}"
 
@@ -49,10 +49,10 @@ def test_it_listens_on_loopback_refuses_other_sites_and_stops_cleanly(serve, wor
             assert status(*request, headers) == 403, (request, headers)
     assert status("POST", "/api/decide", {"Content-Type": "text/plain"}) == 415  # What a plain form can send.
     assert status("GET", "/api/undo", {}) == 405
-    assert accepted(default_path(word_list)) == set()
+    assert accepted_words(None, word_list) == []
     assert status("GET", "/", {"Host": "localhost:9000"}) == 200  # Through a tunnel.
     assert status("POST", "/api/decide", {"Origin": f"http://{own}", "Sec-Fetch-Site": "same-origin"}) == 200
-    assert accepted(default_path(word_list)) == {"abc"}
+    assert accepted_words(None, word_list) == ["abc"]
     server.terminate()
     assert server.wait() == 0
     assert server.stderr.read().count("\n") == 1
