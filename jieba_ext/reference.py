@@ -11,10 +11,10 @@ import numpy as np
 from jieba_ext.contexts import CutText
 from jieba_ext.entries import usable_words
 from newwords.discovery.export import Export
-from newwords.discovery.word import LIKELY, Word
+from newwords.discovery.word import Word
 from newwords.files.batches import LINE_LIMIT, batched
 from newwords.lexicon.jieba_words import jieba_words
-from newwords.parallel import Result, ordered_map
+from newwords.parallel import Result, available_cores, ordered_map
 from newwords.text.batch import Batch
 from newwords.text.strings import Strings
 
@@ -26,8 +26,8 @@ MOST_THREADS = 4  # One thread uses the cuts, and it cannot keep up with more.
 
 
 def _is_trusted(word: Word) -> bool:
-    """Accepted, or likelier than not. A ranking that a model took part in knows more than that model's cuts do."""
-    return word.accepted or ("probability" in word.evidence and LIKELY < word.score <= 1)
+    """Accepted, or likely. A ranking that a model took part in knows more than that model's cuts do."""
+    return word.accepted or ("probability" in word.evidence and word.is_likely and word.score <= 1)
 
 
 class Reference:
@@ -35,6 +35,7 @@ class Reference:
 
     def __init__(self, export: Export) -> None:
         self._model = self._taught = model = export.model()
+        self._threads = min(export.threads or available_cores(), MOST_THREADS)
         self._settled = {word.word for word in export.words} | set(export.rejected)
         if trusted := [word for word in export.words if _is_trusted(word) and "\n" not in word.word]:
             self._taught = copy.copy(model)
@@ -52,12 +53,14 @@ class Reference:
     def _each_batch(self, function: Callable[[Batch], Result], texts: Iterable[str]) -> Iterator[Result]:
         """Even a line with no place to break is taken in parts, so that memory is bounded."""
         batches = batched(part + "\n" for text in texts for part in LINE_PART.findall(text))
-        return ordered_map(lambda text: function(Batch([text])), batches, min(self._model.threads, MOST_THREADS))
+        return ordered_map(lambda text: function(Batch([text])), batches, self._threads)
 
     def _cut(self, batch: Batch) -> CutText:
-        cuts = self._model.cuts(batch.codes, batch.gaps)
+        model = self._model.remembering()
+        cuts = model.cuts(batch.codes, batch.gaps)
         if self._taught is not self._model:
-            cuts = _sparing_jieba_words(batch.codes, cuts, self._taught.cuts(batch.codes, batch.gaps))
+            model.user_words = self._taught.user_words
+            cuts = _sparing_jieba_words(batch.codes, cuts, model.cuts(batch.codes, batch.gaps))
         return batch.codes, cuts
 
     def _tokens_that_jieba_lacks(self, batch: Batch) -> list[str]:

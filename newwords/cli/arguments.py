@@ -10,14 +10,6 @@ def positive(value: str) -> int:
     return int(value)
 
 
-def check_model(name: str) -> None:
-    """A wrong --model is a mistake even in a run that turns out not to need one."""
-    from newwords.store import model_folder
-
-    if name != "auto":
-        model_folder(name)
-
-
 def add_encoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoding", help="the input's encoding, such as gbk (default: detected)")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TextIO
 
 from newwords import plugins
-from newwords.cli.arguments import add_corpus, add_output, check_model, positive
+from newwords.cli.arguments import add_corpus, add_output, positive
 from newwords.discovery.options import CHOICES, DiscoveryOptions
 from newwords.discovery.word import Word
 from newwords.progress import log
@@ -82,7 +82,6 @@ def run(arguments: argparse.Namespace) -> None:
     options, format = discovery_options(arguments), arguments.format or "tsv"
     plugins.find("exporters", format)
     plugins.find("miners", options.method)
-    check_model(arguments.model or "auto")
     decisions = find_decisions(arguments.decisions, arguments.output)
     background = Corpus([path for path in arguments.background or () if path.exists()]).paths
     with open_engine(arguments.inputs, options) as engine:
@@ -93,8 +92,7 @@ def run(arguments: argparse.Namespace) -> None:
             if not arguments.output and not arguments.format and sys.stdout.isatty():
                 write_terminal_table(words, stream)
             else:
-                write_export(
-                    Export(words, engine.corpus, lambda: search.model, rejected_words(decisions)), format, stream
-                )
+                export = Export(words, engine.corpus, lambda: search.model, rejected_words(decisions), options.threads)
+                write_export(export, format, stream)
     if words:
         log.info("Found %s new %s.", f"{len(words):,}", "terms" if options.unit == "token" else "words")

@@ -2,7 +2,7 @@ import argparse
 from pathlib import Path
 
 from newwords import plugins
-from newwords.cli.arguments import add_corpus, add_output, add_word_list, check_model
+from newwords.cli.arguments import add_corpus, add_output, add_word_list
 from newwords.errors import NewwordsError
 from newwords.progress import log
 
@@ -27,7 +27,7 @@ def run(options: argparse.Namespace) -> None:
     from newwords.files.output import open_output
     from newwords.files.wordlist import read_words
     from newwords.review.decisions import apply_decisions, find_decisions, rejected_words
-    from newwords.segmenters.choice import model_for
+    from newwords.segmenters.choice import check_model, model_for
 
     plugins.find("exporters", options.format)
     check_model(options.model)

@@ -11,8 +11,8 @@ from newwords.discovery.discover import checked_options, listed_words, open_engi
 from newwords.discovery.export import Export, write_export
 from newwords.discovery.mining import Search
 from newwords.discovery.options import DiscoveryOptions
-from newwords.discovery.word import LIKELY, Word
-from newwords.errors import NewwordsError
+from newwords.discovery.word import Word
+from newwords.errors import NewwordsError, checked_path
 from newwords.files.output import check_unedited, open_output, output_folder
 from newwords.files.wordlist import as_words
 from newwords.lexicon.field_words import FieldWords
@@ -49,24 +49,20 @@ def adapt(
 
     `words` are the user's own, which are always kept. The other options are those of `discover`.
     """
-    return adapt_with(texts, Path(output), checked_options(options), words, decisions, force)
+    folder = checked_path(output, "the output folder")
+    return adapt_with(texts, folder, checked_options(options), words, decisions, force)
 
 
 def adapt_with(
     texts: Any, output: Path, options: DiscoveryOptions, own: Iterable[Any] | Path, decisions: Path | None, force: bool
 ) -> Adaptation:
-    for name in OUTPUTS:
-        check_unedited(output / name, force)
-    given = as_words(own)
-    # A review may lie beside the user's list, and another beside the list that an earlier run left in the folder.
-    reviews = [
-        find_decisions(None, own if isinstance(own, Path) else None),
-        find_decisions(decisions, output / WORD_LIST),
-    ]
-    rejected = rejected_words(reviews[0]) | rejected_words(reviews[1])
+    given, own_list = as_words(own), own if isinstance(own, Path) else None
     with open_engine(texts, options) as engine:
-        inputs = [*engine.corpus.paths, *([own] if isinstance(own, Path) else [])]
+        inputs = [*engine.corpus.paths, *filter(None, [own_list])]
         with output_folder(output, inputs=inputs) as folder:
+            _check_unedited(output, force)
+            # A review may lie beside the user's list, and another beside the list that an earlier run left here.
+            reviews = [find_decisions(None, own_list), find_decisions(decisions, output / WORD_LIST)]
             search = Search(engine, options)
             if not search.vocabulary.total:
                 raise NewwordsError("the input has no text to adapt to: check the path and --column")
@@ -75,12 +71,20 @@ def adapt_with(
                 words = apply_decisions(words, review, None)
             model = adapted_model(search.model, words, search.vocabulary.total)
             model.stored().write_into(folder)
+            rejected = rejected_words(reviews[0]) | rejected_words(reviews[1])
+            export = Export(words, engine.corpus, lambda: model, rejected, options.threads)
             for name, format in OUTPUTS.items():
                 with open_output(folder / name, guarded=True) as stream:
-                    write_export(Export(words, engine.corpus, lambda: model, rejected), format, stream, f"{name}: ")
+                    write_export(export, format, stream, f"{name}: ")
             lines = engine.corpus.sample(COMPARED_CHARACTERS)
+            _check_unedited(output, force)  # They may have been edited while we worked.
     cuts = zip(search.model.cut_many(lines), model.cut_many(lines), strict=True)
     return Adaptation(search.model, model, words, len(lines), [(old, new) for old, new in cuts if old != new])
+
+
+def _check_unedited(output: Path, force: bool) -> None:
+    for name in OUTPUTS:
+        check_unedited(output / name, force)
 
 
 def _merged(found: Sequence[Word], given: Sequence[Word]) -> list[Word]:
@@ -95,10 +99,10 @@ def _merged(found: Sequence[Word], given: Sequence[Word]) -> list[Word]:
 
 def adapted_model(model: Segmenter, words: Sequence[Word], corpus_size: int) -> Segmenter:
     """Likely words join the lexicon. The user's own, and those that the model would still split, are user words too."""
-    taught = [word for word in words if word.accepted or (word.kind != "term" and word.score > LIKELY)]
+    taught = [word for word in words if word.accepted or (word.kind != "term" and word.is_likely)]
     counts = np.array([max(word.count, 1) for word in taught], np.int64)
     adapted = knowing(
         model, FieldWords.of(Strings.of([w.word for w in taught]), counts, np.ones(len(taught)), corpus_size)
     )
-    adapted.add_words([word for word in taught if word.accepted or word.evidence.get("probability", 1) < LIKELY])
+    adapted.add_words([word for word in taught if word.accepted or word.is_split_by_model])
     return adapted

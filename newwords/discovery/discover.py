@@ -18,6 +18,7 @@ from newwords.discovery.options import DiscoveryOptions
 from newwords.discovery.word import Word
 from newwords.errors import NewwordsError
 from newwords.progress import log
+from newwords.segmenters.dictionary import Dictionary
 
 DECIMALS = 4
 BYTES_PER_WORD = 1500
@@ -54,7 +55,7 @@ def listed_words(search: Search) -> list[Word]:
     table = table.rows(search.is_new(table.strings))
     if options.background is not None:
         with open_engine(options.background, options) as background:
-            table = against_background(table, search.engine, background)
+            table = against_background(table, search.vocabulary.total, background)
     # Rounded before sorting, so that the order can be read from the file, and last bits cannot change it.
     table = table.with_columns(**{name: np.round(column, DECIMALS) for name, column in table.columns.items()})
     if options.threshold is not None:
@@ -93,7 +94,7 @@ def _as_words(table: Table, search: Search) -> list[Word]:
 def _why_empty(search: Search, ranked: Table) -> str:
     if not search.vocabulary.total:
         return "the input has no text"
-    if search.options.model == "dictionary" and search.options.unit != "token" and search.options.method != "entropy":
+    if search.options.unit != "token" and search.options.method != "entropy" and isinstance(search.model, Dictionary):
         return "the model `dictionary` cuts out known words only; choose another --model"
     if not len(ranked):
         return (

@@ -1,47 +1,44 @@
 """What the boundary model says of strings, summed over a corpus."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from newwords.compiled import kernel
-from newwords.counting.engine import Engine
+from newwords.counting.engine import Engine, Piece
 from newwords.counting.table import Table
 from newwords.counting.tally import StringTally
-from newwords.discovery.occurrences import OccurrenceSums
+from newwords.discovery.occurrences import WINDOW, OccurrenceSums
 from newwords.segmenters.decoder import CUT_HERE, word_probability
 from newwords.segmenters.segmenter import Segmenter
-from newwords.text.characters import CLASS_SHIFT, DIGIT, NAME_DOT, character_table, encode
+from newwords.text.characters import DIGIT, NAME_DOT, character_table, encode
 from newwords.text.strings import Strings
-from newwords.text.units import JOIN, unit_gaps
+from newwords.text.units import JOIN, class_of, unit_gaps, windows
 
 # Probabilities are summed as whole numbers of this many parts, so that the order of adding cannot change a result.
 PARTS = 1 << 20
+# Where every gap is on the right side of 0.5, a string all but always has this probability of being a word.
+PLAUSIBLE = 0.01
 
 
 @kernel
 def _probable_spans(
-    codes: np.ndarray,
-    gaps: np.ndarray,
-    characters: np.ndarray,
-    events: np.ndarray,
-    max_len: int,
-    least: float,
-    out: np.ndarray,
+    codes: np.ndarray, gaps: np.ndarray, characters: np.ndarray, events: np.ndarray, max_len: int, out: np.ndarray
 ) -> int:
     count = 0
     for start in range(len(codes)):
         bound, end, units = events[start, CUT_HERE], start, 0
-        while bound >= least and units < max_len and end < len(codes):
-            kind = characters[codes[end]] >> CLASS_SHIFT
+        while bound >= PLAUSIBLE and units < max_len and end < len(codes):
+            kind = class_of(characters[codes[end]])
             if kind > DIGIT and kind != NAME_DOT:
                 break
             end, units = end + 1, units + 1
             while gaps[end] == JOIN:
                 end += 1
-            if units > 1 and events[end, CUT_HERE] >= least:
+            if units > 1 and events[end, CUT_HERE] >= PLAUSIBLE:
                 probability = word_probability(events, start, end)
-                if probability >= least:
+                if probability >= PLAUSIBLE:
                     if count < len(out):
                         out[count, 0], out[count, 1], out[count, 2] = start, end, probability * PARTS
                     count += 1
@@ -51,14 +48,13 @@ def _probable_spans(
 
 @dataclass(frozen=True)
 class ProbableWords(StringTally):
-    """A job that finds the strings of two or more units which the model somewhere gives at least `least`.
+    """A job that finds the strings of two or more units which the model somewhere finds PLAUSIBLE.
 
     ``mass`` is the sum of those probabilities, in PARTS, and ``square`` that of their squares.
     """
 
     model: Segmenter
     max_len: int
-    least: float
     #: Strings with less than this in all are not sent back.
     least_mass: float = 0.0
 
@@ -66,13 +62,17 @@ class ProbableWords(StringTally):
     expansion = 1.5
     names = ("mass", "square")
 
+    def map(self, text: str, partitions: int) -> Iterator[tuple[int, Piece]]:
+        for start, end in windows(unit_gaps(encode(text), character_table()), WINDOW):
+            yield from super().map(text[start:end], partitions)
+
     def spans(self, text: str) -> tuple[Strings, np.ndarray]:
         codes = encode(text)
         gaps = unit_gaps(codes, character_table())
         events, count, out = self.model.marginals(codes, gaps), len(codes), np.empty((0, 3), np.int64)
         while count > len(out):
             out = np.empty((count, 3), np.int64)
-            count = _probable_spans(codes, gaps, character_table(), events, self.max_len, self.least, out)
+            count = _probable_spans(codes, gaps, character_table(), events, self.max_len, out)
         starts, ends, mass = out[:count].T
         return Strings.from_spans(codes, starts, ends), np.stack([mass, mass * mass // PARTS], 1)
 

@@ -23,6 +23,8 @@ class Export:
     model: Callable[[], "Segmenter"]
     #: What the user turned down in review. An exporter that adds words of its own must not add these.
     rejected: Set[str] = frozenset()
+    #: The most that an exporter may use; None for all cores.
+    threads: int | None = None
 
 
 #: Writes the file's text, and returns a line for the user on each word that it left out or the host cannot honour.

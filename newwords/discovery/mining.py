@@ -14,7 +14,7 @@ from newwords.counting.vocabulary import Vocabulary
 from newwords.discovery.options import DiscoveryOptions
 from newwords.files.wordlist import as_words
 from newwords.lexicon.known import is_new
-from newwords.segmenters.choice import model_for
+from newwords.segmenters.choice import check_model, model_for
 from newwords.segmenters.segmenter import Segmenter
 from newwords.text.strings import Strings
 from newwords.text.trie import Trie
@@ -37,6 +37,7 @@ class Search:
     """One discovery run. Whatever a miner asks of it runs on the chosen engine."""
 
     def __init__(self, engine: Engine, options: DiscoveryOptions) -> None:
+        check_model(options.model)
         self.engine, self.options = engine, options
         self._vocabulary: Vocabulary | None = None
         self._least = 0

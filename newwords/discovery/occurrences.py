@@ -12,9 +12,11 @@ from newwords.counting.tally import by_partition, sum_by_key
 from newwords.text.characters import character_table, decode, encode
 from newwords.text.strings import Strings
 from newwords.text.trie import Trie, scatter
-from newwords.text.units import unit_gaps
+from newwords.text.units import BREAK, unit_gaps, windows
 
 EXAMPLE_MARGIN = 12
+# More than a batch has, unless it holds a line with nowhere to break. That is taken in parts, to bound the memory.
+WINDOW = 1 << 19
 
 
 class OccurrenceSums:
@@ -45,10 +47,17 @@ class OccurrenceSums:
     def map(self, text: str, partitions: int) -> Iterator[tuple[int, Piece]]:
         codes = encode(text)
         gaps = unit_gaps(codes, character_table())
-        numbers, values = self.rows(codes, gaps, self._trie.matches(codes, gaps))
-        order, offsets = by_partition(numbers, partitions)
-        numbers, values = numbers[order], values[order]
-        return ((partition, (numbers[rows], values[rows])) for partition, rows in slices(offsets))
+        breaks = np.flatnonzero(gaps == BREAK)
+        for start, end in windows(gaps, WINDOW):
+            # With a stretch more on each side, for the words and contexts that reach into it.
+            first, last = breaks[breaks < start].max(initial=0), breaks[breaks > end].min(initial=len(codes))
+            around = codes[first:last], gaps[first : last + 1]
+            matches = self._trie.matches(*around)
+            inside = slice(*np.searchsorted(matches[0], [start - first, end - first]))
+            numbers, values = self.rows(*around, np.ascontiguousarray(matches[:, inside]))
+            order, offsets = by_partition(numbers, partitions)
+            numbers, values = numbers[order], values[order]
+            yield from ((partition, (numbers[rows], values[rows])) for partition, rows in slices(offsets))
 
     def reduce(self, piece: Piece) -> Table:
         numbers, values = self.merge(*piece)
@@ -79,7 +88,7 @@ def _choose_examples(codes: np.ndarray, matches: np.ndarray, examples: np.ndarra
         while first > max(matches[0, match] - EXAMPLE_MARGIN, 0) and _is_shown(codes[first - 1]):
             first -= 1
             rank = scatter(rank << 21 | codes[first], 1 << 31)
-        while last < matches[1, match] + EXAMPLE_MARGIN and _is_shown(codes[last]):
+        while last < min(matches[1, match] + EXAMPLE_MARGIN, len(codes)) and _is_shown(codes[last]):
             rank = scatter(rank << 21 | codes[last], 1 << 31)
             last += 1
         before, after = matches[0, match] - first, last - matches[1, match]

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 # Teaching a model words that are less likely than this does as much harm as good.
 LIKELY = 0.5
+# A word that the model mostly splits changes many more cuts, and so does more harm when it is wrong.
+LIKELY_AGAINST_MODEL = 0.65
 
 
 @dataclass(slots=True)
@@ -25,3 +27,12 @@ class Word:
     #: From a user dictionary that gave them.
     frequency: int | None = None
     tag: str | None = None
+
+    @property
+    def is_split_by_model(self) -> bool:
+        return self.evidence.get("probability", 1) < LIKELY
+
+    @property
+    def is_likely(self) -> bool:
+        """Whether its score is high enough to teach it to a model."""
+        return self.score > (LIKELY_AGAINST_MODEL if self.is_split_by_model else LIKELY)

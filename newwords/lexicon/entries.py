@@ -1,13 +1,13 @@
 """What a CRF's lexicon records about a word, packed into one integer."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from newwords.compiled import step
 from newwords.text.strings import Strings
-from newwords.text.trie import Trie
+from newwords.text.trie import union
 
 # Each field is its shift and its mask.
 COST = (0, 255)  # Minus the log of the word's probability, in eighths. 0 means that there is no word.
@@ -77,18 +77,12 @@ class Lexicon:
 
     def including(self, words: Strings) -> tuple["Lexicon", np.ndarray]:
         """This lexicon with empty entries for those of `words` that it lacks, and the position of each of `words`."""
-        nodes = Trie(Strings.concatenate([self.words, words])).nodes
-        old, new = nodes[: len(self.words)], nodes[len(self.words) :]
-        positions = np.full(nodes.max(initial=0) + 1, -1)
-        positions[old] = np.arange(len(old))
-        added, first = np.unique(new, return_index=True)
-        first = np.sort(first[positions[added] < 0])
-        positions[new[first]] = len(old) + np.arange(len(first))
-        entries = np.append(self.entries, np.zeros(len(first), np.int64))
-        return Lexicon(Strings.concatenate([self.words, words[first]]), entries), positions[new]
+        words, positions = union(self.words, words)
+        return Lexicon(words, np.pad(self.entries, (0, len(words) - len(self.words)))), positions
 
-    def with_entries(self, entries: np.ndarray) -> "Lexicon":
-        return replace(self, entries=entries)
+    def no_longer_than(self, length: int) -> "Lexicon":
+        short = np.flatnonzero(self.words.lengths <= length)
+        return Lexicon(self.words[short], self.entries[short])
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Lexicon":

@@ -8,6 +8,7 @@ import numpy as np
 from newwords.files.corpus import Corpus
 from newwords.progress import log
 from newwords.segmenters.segmenter import Segmenter, load
+from newwords.store import model_folder
 from newwords.text.characters import HAN, classes_of, encode, fold_codes
 
 LEANINGS_PATH = Path(__file__).with_name("styles.npz")
@@ -27,6 +28,12 @@ def suitable_model(lines: Iterable[str]) -> str:
     with np.load(LEANINGS_PATH) as stored:
         leanings = stored["leanings"][han_characters("".join(lines))]
     return "classical" if leanings.sum() > LEAST_MEAN_LEANING * len(leanings) + LEAST_TOTAL_LEANING else "modern"
+
+
+def check_model(name: str | Path | Segmenter) -> None:
+    """A wrong name is a mistake even in a run that turns out to need no model."""
+    if name != "auto" and not isinstance(name, Segmenter):
+        model_folder(name)
 
 
 def model_for(name: str | Path | Segmenter, corpus: Corpus) -> Segmenter:

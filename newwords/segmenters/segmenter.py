@@ -1,10 +1,12 @@
 """What every segmenter can do. A model only has to score the gaps."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import replace
 from itertools import chain, pairwise, repeat
+from operator import is_
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -16,7 +18,7 @@ from newwords.segmenters.user_words import FILE, UserWords, impose_forced, impos
 from newwords.store import StoredModel
 from newwords.text.batch import Batch, grouped, not_text
 from newwords.text.characters import character_table, decode, encode
-from newwords.text.units import BREAK, unit_gaps
+from newwords.text.units import unit_gaps, windows
 
 # Few enough characters for a batch's features to stay in the processor's cache.
 BATCH_CHARACTERS = 1 << 14
@@ -45,18 +47,13 @@ def _unused_characters(codes: np.ndarray) -> tuple[str, str]:
     return chr(first), chr(second)
 
 
-def _windows(gaps: np.ndarray) -> Iterator[tuple[int, int]]:
-    """Runs of whole stretches, each about a batch long."""
-    breaks = np.flatnonzero(gaps == BREAK)
-    firsts = np.unique(np.searchsorted(breaks, np.arange(0, breaks[-1], BATCH_CHARACTERS)))
-    return pairwise(dict.fromkeys([*breaks[firsts].tolist(), len(gaps) - 1]))
-
-
 class Segmenter:
     """Cuts text into words that join to exactly that text. Safe to share between threads, and can be pickled."""
 
     #: Whether `lattice` looks at the cuts of an earlier segmenter.
     corrects = False
+    #: In a copy from `remembering`: the arguments of the last scoring, then its lattice.
+    _last: list[Any] | None = None
 
     def __init__(self, model: StoredModel) -> None:
         self._model = model
@@ -126,6 +123,18 @@ class Segmenter:
     def __reduce__(self) -> tuple[Any, ...]:
         return open_segmenter, (self.stored(), self.threads)
 
+    def __copy__(self) -> Self:
+        """Shares the model's tables, which never change."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    def remembering(self) -> Self:
+        """A copy, for one thread, that scores a text only once when it is given the same arrays again."""
+        twin = copy(self)
+        twin._last = []
+        return twin
+
     def cuts(self, codes: np.ndarray, gaps: np.ndarray, first: np.ndarray | None = None) -> np.ndarray:
         """Whether to cut at each gap. `gaps` is from a Batch; the caller may have set more of them to CUT or JOIN."""
         return self._decode(decoder.best_cuts, codes, gaps, first)
@@ -139,18 +148,25 @@ class Segmenter:
         if user_words.forced_by_word and (matches := user_words.matches(codes, gaps)).size:
             constrained = gaps.copy()
             soft = impose_forced(matches, constrained)
-        lattice = self._long_lattice(codes, gaps, first)
+        lattice = self._remembered_lattice(codes, gaps, first)
         if soft:
             matches = without_accidents(matches, codes, decoder.best_cuts(lattice, constrained))
             settled = settled_by(unit_gaps(codes, self._characters), constrained)
             impose_soft(matches, decoder.marginals(lattice, constrained), settled, constrained)
         return method(lattice, constrained)
 
+    def _remembered_lattice(self, *text: Any) -> np.ndarray:
+        if self._last is None:
+            return self._long_lattice(*text)
+        if not (self._last and all(map(is_, text, self._last))):
+            self._last = [*text, self._long_lattice(*text)]
+        return self._last[-1]
+
     def _long_lattice(self, codes: np.ndarray, gaps: np.ndarray, first: np.ndarray | None) -> np.ndarray:
         if len(codes) <= 2 * BATCH_CHARACTERS:
             return self.lattice(codes, gaps, first)
         lattice = np.empty((len(gaps), 4), np.float32)
-        for start, end in _windows(gaps):
+        for start, end in windows(gaps, BATCH_CHARACTERS):
             around = slice(start, end + 1)
             lattice[around] = self.lattice(codes[start:end], gaps[around], None if first is None else first[around])
         return lattice

@@ -28,6 +28,7 @@ def unknown_words(
 
     `cuts` are the segmenter's own for this batch, if the caller has them.
     """
+    segmenter = segmenter.remembering()
     edges = np.flatnonzero(segmenter.cuts(batch.codes, batch.gaps) if cuts is None else cuts)
     han = np.diff(offsets_of(classes_of(batch.codes) == HAN)[edges])
     chosen = np.flatnonzero((np.diff(edges) > 1) & (han > 0))

@@ -143,3 +143,14 @@ class Trie:
             if count <= room:
                 return found[:, :count].copy()
             room = count
+
+
+def union(known: Strings, others: Strings) -> tuple[Strings, np.ndarray]:
+    """`known`, which are distinct, then those of `others` that they lack; and the position of each of `others`."""
+    old, new = np.split(Trie(Strings.concatenate([known, others])).nodes, [len(known)])
+    positions = np.full(max(old.max(initial=0), new.max(initial=0)) + 1, -1)
+    positions[old] = np.arange(len(old))
+    added, first = np.unique(new, return_index=True)
+    first = np.sort(first[positions[added] < 0])
+    positions[new[first]] = len(old) + np.arange(len(first))
+    return Strings.concatenate([known, others[first]]), positions[new]

@@ -1,5 +1,8 @@
 """Units, which are never cut, and what is settled about each gap before any model looks at it."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
 
 from newwords.compiled import kernel, step
@@ -82,3 +85,10 @@ def unit_end(gaps: np.ndarray, start: int) -> int:
     while gaps[end] == JOIN:
         end += 1
     return end
+
+
+def windows(gaps: np.ndarray, size: int) -> Iterator[tuple[int, int]]:
+    """The starts and ends of runs of whole stretches, each of about `size` characters."""
+    breaks = np.flatnonzero(gaps == BREAK)
+    firsts = np.searchsorted(breaks, np.arange(0, breaks[-1], size))
+    return pairwise(dict.fromkeys([*breaks[firsts].tolist(), len(gaps) - 1]))

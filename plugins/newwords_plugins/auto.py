@@ -1,20 +1,18 @@
 """The default miner: the boundary model and the statistics propose, and a small network weighs all the evidence."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from newwords.counting.table import Table
-from newwords.discovery.evidence import PARTS, CutEvidence, ProbableWords
+from newwords.discovery.evidence import PARTS, PLAUSIBLE, CutEvidence, ProbableWords
 from newwords.discovery.mining import Ranking, Search
 from newwords.lexicon.field_words import FieldWords
 from newwords.segmenters.crf import knowing
 from newwords.text.strings import Strings
 from newwords.text.trie import Trie
-from newwords_plugins import entropy, ranker
+from newwords_plugins import entropy, formation, ranker
 
-PLAUSIBLE = 0.01
 # Words this probable on the first reading join the model's lexicon for the second.
 CONFIDENT = 0.35
 # With calibrated scores, F1 is highest where the list ends at about half of that F1.
@@ -33,21 +31,17 @@ def _is_free(grams: Table) -> np.ndarray:
 class _Proposed:
     """By the model, or by having varied neighbours on both sides."""
 
-    plausible: Strings
-
-    @cached_property
-    def _trie(self) -> Trie:
-        return Trie.numbered(self.plausible)
+    plausible: Trie
 
     def __call__(self, grams: Table) -> np.ndarray:
-        return (_is_free(grams) & (grams["cohesion"] >= 1)) | (self._trie.values(grams.strings) > 0)
+        return (_is_free(grams) & (grams["cohesion"] >= 1)) | (self.plausible.values(grams.strings) > 0)
 
 
 def evidence(search: Search) -> Table:
     """The unknown candidates, with all that the ranker looks at."""
     least_mass = 2 * PLAUSIBLE * search.min_count**1.3
-    plausible = ProbableWords(search.model, search.options.max_len, PLAUSIBLE, least_mass).run(search.engine)
-    table = search.grams(_Proposed(plausible.strings))
+    plausible = ProbableWords(search.model, search.options.max_len, least_mass).run(search.engine)
+    table = search.grams(_Proposed(Trie.numbered(plausible.strings)))
     table = table.rows(search.is_new(table.strings))
     mass, square = plausible.look_up(table.strings, "mass", "square")
     table = table.with_columns(first_probability=mass / PARTS / table["count"], peak=square / np.maximum(mass, 1))
@@ -56,7 +50,8 @@ def evidence(search: Search) -> Table:
     found = FieldWords.of(
         confident.strings, confident["count"], confident["first_probability"], search.vocabulary.total
     )
-    return table.with_columns(**CutEvidence(table.strings, knowing(search.model, found)).run(search.engine).columns)
+    second_reading = CutEvidence(table.strings, knowing(search.model, found)).run(search.engine)
+    return table.with_columns(**second_reading.columns, **formation.boundness(table, search.engine))
 
 
 def _without_fragments(table: Table, scores: np.ndarray) -> np.ndarray:
@@ -78,7 +73,7 @@ def mine(search: Search) -> Ranking:
     if search.options.unit == "token":
         return entropy.mine(search)
     table = evidence(search)
-    scores = _without_fragments(table, ranker.probabilities(ranker.features(table, search.vocabulary.total)))
+    scores = _without_fragments(table, ranker.probabilities(table, search.vocabulary.total))
     frozen = np.minimum(table["left_share"], table["right_share"]) >= BOILERPLATE_SHARE
     scores[frozen & (table["count"] >= BOILERPLATE_COUNT)] *= BOILERPLATE_PENALTY
     shown = table.only("count", "contexts", "probability", "cohesion", "left_entropy", "right_entropy")

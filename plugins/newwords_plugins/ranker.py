@@ -5,27 +5,21 @@ from pathlib import Path
 import numpy as np
 
 from newwords.counting.table import Table
-from newwords.lexicon.jieba_words import jieba_words
-from newwords.text.strings import Strings
+from newwords_plugins import formation
 
 WEIGHTS_PATH = Path(__file__).with_name("ranker.npz")
 # The network learns from a teacher whose slips resemble the model's, so against real gold its logits are too bold.
 SLOPE, OFFSET = 0.85, -0.3
 # Larger counts and corpora than it learned from say nothing more.
 LARGEST_COUNT, LARGEST_CORPUS = 200, 500_000
+# In less text than this, every string would look surprisingly frequent.
+SMALLEST_CORPUS = 20_000
 ROWS_AT_ONCE = 1 << 14
 
 
 def _logit(probabilities: np.ndarray) -> np.ndarray:
     clipped = np.clip(probabilities, 0, 1)
     return np.log((clipped + 0.002) / (1.002 - clipped))
-
-
-def _formation(words: Strings) -> list[np.ndarray]:
-    """How common in general text are the word less its last character, less its first, and those two characters."""
-    codes, starts, ends = words.folded().codes, words.offsets[:-1], words.offsets[1:]
-    parts = ((starts, ends - 1), (starts + 1, ends), (starts, starts + 1), (ends - 1, ends))
-    return [np.log1p(jieba_words().frequency_of(Strings.from_spans(codes, *span))) for span in parts]
 
 
 def features(table: Table, corpus_size: int) -> np.ndarray:
@@ -37,13 +31,17 @@ def features(table: Table, corpus_size: int) -> np.ndarray:
     columns += [table["log_probability"], np.log(scaled), 1 / scaled, np.full(len(table), np.log(size))]
     for side in ("left", "right"):
         columns += [table[f"{side}_share"], table[f"{side}_entropy"] / np.log2(contexts + 1)]
-    columns += [table["cohesion"], units == 2, units == 3, units > 4, *_formation(table.strings)]
+    columns += [table["cohesion"], units == 2, units == 3, units > 4, *(table[name] for name in formation.SHARES)]
+    columns += formation.general_use(table.strings, scaled / max(size, SMALLEST_CORPUS))
     return np.stack(columns, 1, dtype=np.float32)
 
 
-def probabilities(rows: np.ndarray) -> np.ndarray:
+def probabilities(table: Table, corpus_size: int) -> np.ndarray:
     with np.load(WEIGHTS_PATH) as stored:
         hidden, hidden_bias, out, out_bias = (stored[name] for name in ("hidden", "hidden_bias", "out", "out_bias"))
-    parts = np.array_split(rows, len(rows) // ROWS_AT_ONCE + 1)
-    logits = np.concatenate([np.maximum(part.astype(np.float64) @ hidden + hidden_bias, 0) @ out for part in parts])
-    return 1 / (1 + np.exp(-SLOPE * (logits + out_bias) - OFFSET))
+    logits = np.empty(len(table))
+    for start in range(0, len(table), ROWS_AT_ONCE):
+        chosen = np.arange(start, min(start + ROWS_AT_ONCE, len(table)))
+        rows = features(table.rows(chosen), corpus_size).astype(np.float64)
+        logits[chosen] = np.maximum(rows @ hidden + hidden_bias, 0) @ out + out_bias
+    return 1 / (1 + np.exp(-SLOPE * logits - OFFSET))

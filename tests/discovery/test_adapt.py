@@ -1,9 +1,11 @@
 import re
 
 import jieba
+import pytest
 
 import newwords
 from conftest import ROOT
+from newwords.discovery.adapt import adapted_model
 from newwords.review.decisions import REJECTED, Decision, default_path
 from newwords.review.journal import Journal
 
@@ -72,3 +74,30 @@ def test_our_outputs_in_the_corpus_folder_are_not_corpus(cli, tmp_path):
     assert cli("adapt", tmp_path, "-o", tmp_path / "field").returncode == 0
     assert [cli("discover", tmp_path, "-o", tmp_path / "words.tsv").returncode for _ in range(2)] == [0, 0]
     assert (tmp_path / "words.tsv").read_text("utf-8") == cli("discover", SAMPLE).stdout
+
+
+def test_an_edit_made_during_the_run_is_kept(tmp_path, monkeypatch):
+    folder = tmp_path / "field"
+    newwords.adapt(SAMPLE, folder)
+
+    def edit_meanwhile(search):
+        (folder / "words.tsv").write_text("旧厂房\n", "utf-8")
+        return []
+
+    monkeypatch.setattr("newwords.discovery.adapt.listed_words", edit_meanwhile)
+    with pytest.raises(newwords.NewwordsError, match="has been edited"):
+        newwords.adapt(SAMPLE, folder)
+    assert words_in(folder / "words.tsv") == {"旧厂房"}
+
+
+def test_the_output_must_be_a_path():
+    with pytest.raises(newwords.NewwordsError, match="the output folder cannot be None"):
+        newwords.adapt(SAMPLE, None)
+
+
+def test_overruling_the_model_takes_a_higher_score():
+    def cut(score):
+        word = newwords.Word("国内卷", score, 9, evidence={"probability": 0.05})
+        return adapted_model(newwords.load(), [word], 1000).cut("国内卷")
+
+    assert cut(0.6) != ["国内卷"] == cut(0.7)

@@ -1,8 +1,10 @@
 import gzip
 import math
 import random
+import re
 import sys
 import tempfile
+from itertools import product
 
 import pytest
 
@@ -10,6 +12,7 @@ import newwords
 from conftest import ROOT
 from newwords import NewwordsError
 from newwords.counting import local
+from newwords.discovery import evidence, occurrences
 from newwords.discovery.discover import listed_words, open_engine
 from newwords.discovery.mining import Search
 from newwords.discovery.options import DiscoveryOptions
@@ -17,10 +20,13 @@ from newwords.lexicon.jieba_words import jieba_words
 from newwords.lexicon.junk import is_junk
 from newwords.lexicon.stock_jieba import stock_tokenizer
 from newwords.text.strings import Strings
+from newwords.text.units import LONGEST_STRETCH
 
 SAMPLE = ROOT / "examples" / "corpus.txt"
 LINES = SAMPLE.read_text("utf-8").splitlines()
 METHODS = ["auto", "entropy", "apriori"]
+BEFORE_A_NAME = ["", "只见", "师父对", "大家都看着", "这时", "他问", "我和", "想起", "原来", "跟在"]
+AFTER_A_NAME = ["笑了", "的脸色一变", "走进大殿", "点了点头", "没有说话", "", "身后", "已经离开", "手中的剑", "叹道"]
 statistical = pytest.mark.parametrize("method", ["auto", "entropy"])
 
 
@@ -133,6 +139,29 @@ def test_nothing_about_the_run_changes_the_result(options, varied, tmp_path, mon
 def test_one_line_gives_the_same_list_as_many(varied):
     many, one = (newwords.discover(lines, method="entropy") for lines in (varied * 10, [" ".join(varied * 10)]))
     assert one == many
+
+
+@pytest.mark.parametrize("method", ["auto", "apriori"])
+def test_a_line_with_nowhere_to_break_is_read_in_parts_with_the_same_result(method, monkeypatch):
+    chance, clauses = random.Random(0), re.findall(r"[一-鿿]+", " ".join(LINES))
+    line = "".join(chance.choices(clauses, k=30_000))
+    expected = newwords.discover([line], method=method, all=True)
+    assert len(line) > 3 * LONGEST_STRETCH and all(word.count == line.count(word.word) for word in expected)
+    for module in (evidence, occurrences):
+        monkeypatch.setattr(module, "WINDOW", 1)
+    assert newwords.discover([line], method=method, all=True) == expected != []
+
+
+def test_a_frequent_name_of_everyday_characters_is_found_though_the_model_splits_it():
+    lines = [line.replace("林澈安", "唐三更") for line in LINES]
+    lines += [f"{before}唐三更{after}" for before, after in product(BEFORE_A_NAME, AFTER_A_NAME)][::3]
+    assert "唐三更" not in newwords.load().cut("大家都看着唐三更")
+    assert "唐三更" in found(lines, threshold=0.5)
+
+
+def test_a_model_is_checked_even_where_the_method_needs_none():
+    with pytest.raises(NewwordsError, match="nowhere is not a model"):
+        newwords.discover(LINES, method="entropy", model="nowhere")
 
 
 def test_memory_is_bounded_on_many_lines_and_on_one(python, tmp_path):

@@ -26,9 +26,10 @@ def tokenizer():
 def exported(modern):
     """The text and notes of an export. Strings are accepted words."""
 
-    def export(words, texts, format="jieba", model=modern):
+    def export(words, texts, format="jieba", model=modern, threads=None):
         stream = io.StringIO()
-        notes = plugins.find("exporters", format)(Export(as_words(words), Corpus(texts), lambda: model), stream)
+        job = Export(as_words(words), Corpus(texts), lambda: model, threads=threads)
+        notes = plugins.find("exporters", format)(job, stream)
         return stream.getvalue(), "\n".join(notes)
 
     return export

@@ -186,9 +186,8 @@ def test_an_endless_line_is_tried_in_parts(exported, loaded, modern, monkeypatch
 @both_formats
 def test_threads_change_nothing(exported, random_lines, format):
     lines = random_lines(20_000, ["云原生", "饭搭子"])
-    threaded = newwords.load(threads=2)
     assert sum(map(len, lines)) > BATCH_SIZE
-    assert exported(["云原生"], lines, format, threaded) == exported(["云原生"], lines, format)
+    assert exported(["云原生"], lines, format, threads=2) == exported(["云原生"], lines, format, threads=1)
 
 
 def test_the_main_dictionary_is_complete_and_weighted(exported, loaded, tokenizer):

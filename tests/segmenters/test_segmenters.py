@@ -10,6 +10,7 @@ import newwords
 from newwords import NewwordsError
 from newwords.lexicon.jieba_words import jieba_words
 from newwords.segmenters.choice import suitable_model
+from newwords.text.batch import Batch
 from newwords.text.characters import character_table, encode, fold
 from newwords.text.units import CUT, JOIN, unit_gaps
 
@@ -39,6 +40,12 @@ def test_words_spell_the_text_whatever_the_batch_or_threads(name, words):
     assert list(segmenter.cut_many(iter(texts))) == alone
     assert [[text[start:end] for start, end in segmenter.offsets(text)] for text in texts] == alone
     assert list(pickle.loads(pickle.dumps(segmenter)).cut_many(texts[::-1])) == alone[::-1]
+
+
+def test_a_remembering_copy_cuts_like_the_original(segmenter):
+    twin, batches = segmenter.remembering(), [Batch(random_texts(seed, 20)) for seed in (0, 1)]
+    for batch in (batches[0], *batches, batches[0]):
+        assert np.array_equal(twin.cuts(batch.codes, batch.gaps), segmenter.cuts(batch.codes, batch.gaps))
 
 
 def test_a_long_text_is_cut_like_its_lines():
