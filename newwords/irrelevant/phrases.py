@@ -8,9 +8,8 @@ import numpy as np
 
 from newwords.compiled import kernel
 from newwords.irrelevant.sentences import LITERAL, Sentences, runs_of
-from newwords.lexicon.entries import Lexicon
 from newwords.text.strings import Strings
-from newwords.text.trie import Trie
+from newwords.text.trie import Trie, union
 
 # An occurrence's setting is the sum of these.
 OPENS_CLAUSE, CLOSES_CLAUSE = 1, 2
@@ -48,8 +47,7 @@ class Phrases:
         """With the `chosen` units of this text counted too. `inside` marks the units of its phrases."""
         starts, ends = runs_of(inside & chosen).T
         short = ends - starts <= LONGEST_PHRASE
-        listed = Lexicon(self.strings, np.zeros(len(self.strings), np.int64))
-        strings = listed.including(Strings.from_spans(text.symbols, starts[short], ends[short]))[0].words
+        strings, _ = union(self.strings, Strings.from_spans(text.symbols, starts[short], ends[short]))
         counts = np.zeros((len(strings), SETTINGS, 2), np.int32)
         counts[: len(self.counts)] = self.counts
         starts, ends, phrases, settings = _occurrences(Trie.numbered(strings), text)

@@ -3,20 +3,19 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 
 from newwords.compiled import kernel, step
 from newwords.errors import NewwordsError
 from newwords.lexicon.entries import cost_of
-from newwords.lexicon.jieba_words import jieba_words
+from newwords.lexicon.jieba_words import COMMON_FREQUENCY, jieba_words
 from newwords.text.batch import Batch
 from newwords.text.characters import CLASS_SHIFT, DIGIT, FLAG, FOLD_MASK, LATIN, PICTURE, character_table, encode
 from newwords.text.characters import NEWLINE as NEWLINE_CLASS
 from newwords.text.characters import SPACE as SPACE_CLASS
 from newwords.text.trie import ABSENT, ROOT, VALUE, Trie, child, scatter
-from newwords.text.units import BREAK, CUT, FREE, LONG_STRETCH, unit_end
+from newwords.text.units import BREAK, CUT, FREE, LONG_STRETCH, unit_end, windows
 
 Spans = list[tuple[int, int]]
 LONGEST_CLAUSE = 1_000_000
@@ -68,7 +67,7 @@ def _dictionary() -> np.ndarray:
     """A trie of jieba's words, folded. A value is the word's cost, and above it its part of speech."""
     jieba = jieba_words()
     tags = FIRST_JIEBA_TAG + np.unique(jieba.tags.view(">u8"), return_inverse=True)[1]
-    trie = Trie(jieba.words.folded())
+    trie = Trie(jieba.words.folded(), jieba.frequencies > COMMON_FREQUENCY)
     order = np.argsort(jieba.frequencies, kind="stable")  # Where folding makes two words one, the commoner counts.
     trie.table[trie.nodes[order], VALUE] = (cost_of(jieba.frequencies) | tags << 8)[order]
     return trie.table
@@ -191,11 +190,9 @@ class Sentences:
         if len(self.gaps) <= 2 * size:
             yield self
             return
-        breaks = np.flatnonzero(self.gaps == BREAK)
-        if np.diff(breaks).max() > LONGEST_CLAUSE + LONG_STRETCH:
+        if np.diff(np.flatnonzero(self.gaps == BREAK)).max() > LONGEST_CLAUSE + LONG_STRETCH:
             raise NewwordsError(f"a text runs for over {LONGEST_CLAUSE:,} characters without punctuation: split it")
-        edges = np.union1d(breaks[np.searchsorted(breaks, np.arange(0, breaks[-1], size))], breaks[-1:])
-        for start, end in pairwise(edges.tolist()):
+        for start, end in windows(self.gaps, size):
             first, last = np.searchsorted(self.word_starts, [start, end])
             units, words, part = slice(start, end + 1), slice(first, last + 1), copy(self)
             part.offsets, part.symbols, part.gaps = self.offsets[units], self.symbols[units], self.gaps[units]

@@ -16,12 +16,11 @@ from newwords_training.network import (
     ILLEGAL,
     NetworkLearner,
     NetworkSettings,
-    reachable_cuts,
     untrained_network,
     with_ngrams,
     word2vec_vectors,
 )
-from newwords_training.segmented import Labelled, Sentence, score_segmenter
+from newwords_training.segmented import Labelled, Sentence, reachable, score_segmenter
 from newwords_training.trainer import Task
 
 WIDTH, HIDDEN_SIZE = 96, 64
@@ -39,7 +38,7 @@ def untrained_bilstm(lines: list[str], seed: int) -> Network:
 class BiLstmLearner(NetworkLearner):
     def __init__(self, files: dict[str, bytes], base: Network, text: Labelled, dev: Labelled | None) -> None:
         """`files` are any others that the model is to keep."""
-        self.files, self.dev, self.cuts = files, dev, reachable_cuts(text) > 0.5
+        self.files, self.dev, self.cuts = files, dev, reachable(text.cuts, text.batch.gaps) > 0.5
         network = with_ngrams(base, text.batch.codes, SETTINGS.least_counts)
         self.rows = network.ngram_rows(text.batch.codes, text.batch.gaps)
         super().__init__(network, [self.rows], text.batch.gaps, SETTINGS)

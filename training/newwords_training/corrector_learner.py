@@ -22,11 +22,10 @@ from newwords_training.crf import CrfLearner
 from newwords_training.network import (
     NetworkLearner,
     NetworkSettings,
-    reachable_cuts,
     untrained_network,
     with_ngrams,
 )
-from newwords_training.segmented import Labelled
+from newwords_training.segmented import Labelled, reachable
 
 
 def hiding(characters: float, pairs: float, borrowed: float) -> tuple[float, ...]:
@@ -87,8 +86,8 @@ class CorrectorLearner(NetworkLearner):
         shares: Sequence[float],
     ) -> None:
         """The network gets the first of `shares`, unless another scores better on `dev`."""
-        self.files, self.dev, self.shares, self.cuts = files, dev, shares, reachable_cuts(train.text)
         codes, gaps = train.text.batch.codes, train.text.batch.gaps
+        self.files, self.dev, self.shares, self.cuts = files, dev, shares, reachable(train.text.cuts, gaps)
         network = with_ngrams(base, codes, settings.least_counts)
         self.firsts = np.array([settled(first, gaps) for first in train.firsts])
         ngram_rows, first_tags = network.ngram_rows(codes, gaps), []

@@ -17,7 +17,7 @@ from newwords.segmenters.linear import LANES, lattice_of
 from newwords.segmenters.user_words import UserWords
 from newwords.store import StoredModel
 from newwords.text.strings import Strings
-from newwords.text.trie import VALUE
+from newwords.text.trie import VALUE, union
 from newwords.text.units import BREAK
 from newwords.training import TrainingOptions
 from newwords_training.linear import LinearWeights, Schedule
@@ -53,8 +53,7 @@ def jieba_lexicon() -> Lexicon:
     order = np.argsort(jieba.frequencies, kind="stable")
     lexicon, positions = Lexicon(Strings.of([]), np.zeros(0, np.int64)).including(as_symbols(jieba.words))
     lexicon.entries[positions[order]] = plain_entries(jieba.frequencies, jieba.tags)[order]
-    short = np.flatnonzero(lexicon.words.lengths <= LONGEST_WORD)
-    return Lexicon(lexicon.words[short], lexicon.entries[short])
+    return lexicon.no_longer_than(LONGEST_WORD)
 
 
 def untrained(lexicon: Lexicon, clusters: np.ndarray = NO_CLUSTERS) -> CrfTables:
@@ -77,9 +76,7 @@ class CrfLearner(LinearWeights):
     def __init__(self, base: CrfTables, text: Labelled, dev: Labelled | None, settings: CrfSettings) -> None:
         self.kept_files: dict[str, bytes] = {}
         usage = Usage(base.whole_lexicon(), text, settings.usage_field)
-        # A lexicon is a set of strings with something for each, which serves for the n-grams too.
-        listed = Lexicon(base.ngrams, np.zeros(len(base.ngrams), np.int64))
-        ngrams = listed.including(frequent_ngrams(text.batch.codes, settings.least_counts))[0].words
+        ngrams, _ = union(base.ngrams, frequent_ngrams(text.batch.codes, settings.least_counts))
         weights = np.zeros((FIRST_NGRAM_ROW + len(ngrams), len(LANES)), np.int8)
         weights[: len(base.weights)] = np.rint(base.weights * np.float32(settings.trust))
         self.tables = CrfTables(usage.learned(), ngrams, base.clusters, weights)

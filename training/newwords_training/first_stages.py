@@ -8,6 +8,7 @@ import numpy as np
 from newwords.errors import NewwordsError
 from newwords.files.decoding import excerpt
 from newwords.files.gold import read_sentences
+from newwords.lexicon.stock_jieba import stock_tokenizer
 from newwords.segmenters.dictionary import jieba_matches
 from newwords.segmenters.segmenter import load
 from newwords.store import shipped_names
@@ -41,16 +42,6 @@ def cutting_with(cut: Callable[[str], Iterable[str]]) -> FirstStage:
     return cuts
 
 
-def jieba_stage() -> FirstStage:
-    """A tokenizer of our own, so that neither words added to jieba's global one nor its cache file play a part."""
-    import jieba
-
-    tokenizer = jieba.Tokenizer()
-    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
-    tokenizer.initialized = True
-    return cutting_with(tokenizer.cut)
-
-
 def recorded(sentences: Iterable[list[str]], source: str) -> FirstStage:
     """From a segmenter's output. Sentences are found by their text, so their order does not matter."""
     words_by_text = {"".join("".join(words).split()): words for words in sentences}
@@ -66,7 +57,7 @@ def recorded(sentences: Iterable[list[str]], source: str) -> FirstStage:
 
 def first_stage_named(name: str, encoding: str | None = None) -> FirstStage:
     if name in ("characters", "jieba"):
-        return characters if name == "characters" else jieba_stage()
+        return characters if name == "characters" else cutting_with(stock_tokenizer().cut)
     if name in shipped_names() or Path(name).is_dir():
         segmenter = load(name)
         return lambda batch: segmenter.cuts(batch.codes, batch.gaps)

@@ -8,8 +8,9 @@ from newwords.compiled import kernel
 from newwords.segmenters.decoder import PAIR, events_of, stretch_marginals
 from newwords.segmenters.linear import LANES, WEIGHT_STEP, quantised, spread
 from newwords.text.trie import scatter
-from newwords.text.units import BREAK, CUT, JOIN
+from newwords.text.units import BREAK
 from newwords_training.checkpoint import State
+from newwords_training.segmented import reachable
 
 LARGEST_WEIGHT = 127 * WEIGHT_STEP
 NEGLIGIBLE_GRADIENT = 1e-5
@@ -83,8 +84,7 @@ class LinearWeights:
         self, rows: np.ndarray, gaps: np.ndarray, cuts: np.ndarray, start_from: np.ndarray, schedule: Schedule
     ) -> None:
         self.gaps, self.schedule, self.start_from = gaps, schedule, start_from
-        # Labels that break a unit cannot be reached, and would push the weights without end.
-        self.targets = events_of(np.where(gaps == JOIN, 0, np.where(gaps >= CUT, 1, cuts)))
+        self.targets = events_of(reachable(cuts, gaps))
         breaks = np.flatnonzero(gaps == BREAK)
         self.targets[breaks[1:] - 1, PAIR:] = 0
         self.stretches = np.stack([breaks[:-1], np.diff(breaks)], 1)[np.diff(breaks) > 1]

@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from newwords.errors import needs_extra
-from newwords.lexicon.entries import Lexicon
 from newwords.segmenters.network import Network
 from newwords.text.strings import Strings
-from newwords.text.units import BREAK, CUT, JOIN
+from newwords.text.trie import union
+from newwords.text.units import BREAK
 from newwords_training.checkpoint import State
 from newwords_training.clusters import character_vectors
 from newwords_training.crf import frequent_ngrams
-from newwords_training.segmented import Labelled
 
 with needs_extra("train", "training a network"):
     import torch
@@ -84,13 +83,7 @@ class Tagger(torch.nn.Module):
         return self.crf._compute_normalizer(emissions, everywhere).sum() - expected
 
 
-def reachable_cuts(text: Labelled) -> np.ndarray:
-    """Labels that break a unit cannot be reached, and would push the weights without end."""
-    gaps = text.batch.gaps
-    return np.where(gaps == JOIN, 0, np.where(gaps >= CUT, 1, text.cuts)).astype(np.float32)
-
-
-def quantised(embeddings: np.ndarray) -> tuple[np.ndarray, float]:
+def as_bytes(embeddings: np.ndarray) -> tuple[np.ndarray, float]:
     scale = float(np.abs(embeddings).max()) / 127 or 1.0
     return np.rint(embeddings / scale).astype(np.int8), scale
 
@@ -102,7 +95,7 @@ def untrained_network(
     with torch.random.fork_rng([]):
         torch.manual_seed(seed % 2**32)
         _, weights = Tagger(1, embeddings.shape[1], hidden_size, tags, gru).arrays()
-    return Network(ngrams, *quantised(np.pad(embeddings, [(1, 0), (0, 0)])), weights)
+    return Network(ngrams, *as_bytes(np.pad(embeddings, [(1, 0), (0, 0)])), weights)
 
 
 def word2vec_vectors(lines: list[str], width: int, size: float, seed: int) -> tuple[Strings, np.ndarray]:
@@ -115,8 +108,7 @@ def word2vec_vectors(lines: list[str], width: int, size: float, seed: int) -> tu
 
 def with_ngrams(network: Network, codes: np.ndarray, least_counts: tuple[int, int]) -> Network:
     """The same function, with embeddings of zeros for the text's frequent n-grams that it lacks."""
-    ngrams = frequent_ngrams(codes, least_counts)
-    listed = Lexicon(network.ngrams, np.zeros(len(network.ngrams), np.int64)).including(ngrams)[0].words
+    listed, _ = union(network.ngrams, frequent_ngrams(codes, least_counts))
     places = np.full(len(listed) - len(network.ngrams), network.first_other_row)
     return replace(network, ngrams=listed, embeddings=np.insert(network.embeddings, places, 0, axis=0))
 
@@ -196,7 +188,7 @@ class NetworkLearner:
     def trained(self) -> Network:
         embeddings = self.start_from.embeddings * np.float32(self.start_from.scale)
         embeddings[self.used], weights = self.tagger.arrays()
-        return Network(self.start_from.ngrams, *quantised(embeddings), weights)
+        return Network(self.start_from.ngrams, *as_bytes(embeddings), weights)
 
     def state(self) -> State:
         tensors = {f"weights/{number}": weights.detach() for number, weights in enumerate(self.trainable)}

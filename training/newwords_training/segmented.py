@@ -11,6 +11,7 @@ from newwords.segmenters.segmenter import open_segmenter
 from newwords.store import StoredModel
 from newwords.text.batch import Batch
 from newwords.text.characters import NEWLINE, SPACE, classes_of
+from newwords.text.units import CUT, JOIN
 
 Sentence = list[str]
 
@@ -41,6 +42,11 @@ class Labelled:
         both = (gold & predicted)[either]
         right = (both[:-1] & both[1:] & is_text[either[:-1]]).sum()
         return float(200 * right / max((gold & is_text).sum() + (predicted & is_text).sum(), 1))
+
+
+def reachable(cuts: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+    """Labels that break a unit cannot be reached, and would push the weights without end."""
+    return np.where(gaps == JOIN, 0, np.where(gaps >= CUT, 1, cuts)).astype(np.float32)
 
 
 def cuts_of_words(words: Sentence) -> tuple[str, np.ndarray]:

@@ -52,7 +52,7 @@ class Usage:
     def learned(self) -> Lexicon:
         entries = self.lexicon.entries.copy()
         entries[self.touched] = self._entries(self.totals)
-        return self.lexicon.with_entries(entries)
+        return Lexicon(self.lexicon.words, entries)
 
     def folds(self, edges: list[int]) -> Iterator[tuple[int, int, np.ndarray]]:
         """For each part of the text between `edges`, the entries of `touched` as the other parts alone give them.

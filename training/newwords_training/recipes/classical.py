@@ -6,7 +6,6 @@ import numpy as np
 
 from newwords.files.gold import read_gold
 from newwords.lexicon import entries as fields
-from newwords.lexicon.entries import Lexicon
 from newwords.segmenters.crf import CrfTables
 from newwords_training.crf import CrfSettings, jieba_lexicon, untrained
 from newwords_training.recipes.crfs import arguments, clusters_of, fitted, ship, with_words
@@ -24,9 +23,8 @@ def base_tables(sources: Sources, work: Path) -> CrfTables:
     lexicon = with_words(lexicon, sources.words("cedict.txt"))
     for name in ("jiayan.csv", "kanbun.tsv"):
         lexicon = with_words(lexicon, sources.words(name), curated=True)
-    short = np.flatnonzero(lexicon.words.lengths <= LONGEST_WORD)
     clusters = clusters_of(sources, CLASSICAL_TEXT, work / "classical-clusters.npy")
-    return untrained(Lexicon(lexicon.words[short], lexicon.entries[short]), clusters)
+    return untrained(lexicon.no_longer_than(LONGEST_WORD), clusters)
 
 
 def training_text(sources: Sources, work: Path) -> list[tuple[str, np.ndarray]]:

@@ -27,9 +27,9 @@ from newwords_training.segmented import Labelled
 from newwords_training.trainer import run_epochs
 
 SETTINGS = NetworkSettings(
-    rate=8e-3, decay=0.75, hiding=hiding(0.03, 0.45, 0.05), dropout=0.05, batch_characters=4096, least_counts=(3, 6)
+    rate=8e-3, decay=0.8, hiding=hiding(0.02, 0.3, 0.15), dropout=0.0, batch_characters=4096, least_counts=(3, 6)
 )
-EPOCHS = 12
+EPOCHS = 16
 # Neighbouring sentences share names and topics, so text is held out in blocks of this many.
 BLOCK = 500
 PKUSEG_EVERY = 8

@@ -11,8 +11,6 @@ from newwords.files.gold import read_gold
 from newwords_training.recipes.sources import CLASSICAL_TEXT, LABELS, MODERN_TEXT, Sources
 
 SHARDS = 8
-# The shipped `modern` learned from this many shards of each file, to save processor time. More would add little.
-MODERN_SHARDS = 5
 # How many characters of each raw file pkuseg cuts, to show the teacher the OntoNotes side of the Treebank standard.
 PKUSEG_TEXT = {"hongloumeng": 30_000, "headlines": 40_000, "reviews": 30_000, "law": 15_000}
 PKUSEG_TEXT |= {"wiki-simplified": 70_000, "medical-answers": 25_000}
@@ -55,13 +53,13 @@ def tune_teachers(sources: Sources, pkuseg_model: Path, work: Path) -> None:
             torch.save(teacher.state_dict(), work / f"{name}.pt")
 
 
-def label(sources: Sources, work: Path, style: str, names: list[str], shards: int = SHARDS) -> None:
+def label(sources: Sources, work: Path, style: str, names: list[str]) -> None:
     from newwords_training.recipes.teacher import STANDARDS, Teacher
 
     teacher = Teacher(work / f"{style}.pt")
     standard = STANDARDS.index("treebank" if style == "modern" else style)
     texts = {name: sources.to_label(name) for name in names}
-    for shard in range(shards):
+    for shard in range(SHARDS):
         for name in names:
             path = work / f"{name}.{shard}.npz"
             if not path.exists():
@@ -90,6 +88,5 @@ if __name__ == "__main__":
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
     tune_teachers(Sources(options.data), options.pkuseg_model, options.work)
-    label(Sources(options.data), options.work, "modern", list(MODERN_TEXT), MODERN_SHARDS)
-    label(Sources(options.data), options.work, "modern", ["lexicon"])
+    label(Sources(options.data), options.work, "modern", [*MODERN_TEXT, "lexicon"])
     label(Sources(options.data), options.work, "classical", list(CLASSICAL_TEXT))

@@ -18,7 +18,7 @@ MAX_LENGTH = 126
 # Quotation marks and dashes that BERT's vocabulary lacks.
 STAND_INS = str.maketrans("“”‘’—…", "「」『』-.")
 
-Sentence = tuple[list[str], str]  # Its words, and the standard that they follow.
+Example = tuple[list[str], str]  # Its words, and the standard that they follow.
 
 
 def by_length(lengths: Sequence[int], characters: int) -> Iterator[list[int]]:
@@ -33,7 +33,7 @@ def by_length(lengths: Sequence[int], characters: int) -> Iterator[list[int]]:
         yield batch
 
 
-def shorten(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+def shorten(sentences: Iterable[Example]) -> Iterator[Example]:
     for words, standard in sentences:
         piece: list[str] = []
         for word in words:
@@ -68,7 +68,7 @@ class Teacher(torch.nn.Module):
         gaps = torch.cat([states[:, :-2], states[:, 1:-1]], -1)
         return (self.shared(gaps) + self.own(gaps)).float()
 
-    def fit(self, sentences: Iterable[Sentence], rate: float, batch_characters: int = 700) -> None:
+    def fit(self, sentences: Iterable[Example], rate: float, batch_characters: int = 700) -> None:
         """One pass; repeat a source in `sentences` to give it more."""
         shuffler = random.Random(0)
         torch.manual_seed(0)
