@@ -9,6 +9,7 @@ import numpy as np
 
 from newwords.discovery.discover import checked_options, listed_words, open_engine
 from newwords.discovery.export import Export, write_export
+from newwords.discovery.leanings import leaning_on
 from newwords.discovery.mining import Search
 from newwords.discovery.options import DiscoveryOptions
 from newwords.discovery.word import Word
@@ -23,7 +24,7 @@ from newwords.text.strings import Strings
 
 WORD_LIST = "words.tsv"
 OUTPUTS = {WORD_LIST: "tsv", "userdict.txt": "jieba", "jieba.dict": "jieba-main"}
-COMPARED_CHARACTERS = 500_000
+SAMPLE_CHARACTERS = 500_000
 
 
 @dataclass(frozen=True)
@@ -69,14 +70,14 @@ def adapt_with(
             words = _merged(listed_words(search), given)
             for review in reviews:
                 words = apply_decisions(words, review, None)
-            model = adapted_model(search.model, words, search.vocabulary.total)
+            lines = engine.corpus.sample(SAMPLE_CHARACTERS)
+            model = leaning_on(adapted_model(search.model, words, search.vocabulary.total), lines)
             model.stored().write_into(folder)
             rejected = rejected_words(reviews[0]) | rejected_words(reviews[1])
             export = Export(words, engine.corpus, lambda: model, rejected, options.threads)
             for name, format in OUTPUTS.items():
                 with open_output(folder / name, guarded=True) as stream:
                     write_export(export, format, stream, f"{name}: ")
-            lines = engine.corpus.sample(COMPARED_CHARACTERS)
             _check_unedited(output, force)  # They may have been edited while we worked.
     cuts = zip(search.model.cut_many(lines), model.cut_many(lines), strict=True)
     return Adaptation(search.model, model, words, len(lines), [(old, new) for old, new in cuts if old != new])

@@ -11,13 +11,13 @@ from newwords.lexicon.entries import COST, ENTRY_BITS, Lexicon, cost_of, field_o
 from newwords.lexicon.field_words import FieldWords
 from newwords.lexicon.jieba_words import COMMON_FREQUENCY
 from newwords.segmenters import features
-from newwords.segmenters.decoder import best_cuts
+from newwords.segmenters.decoder import CUT_HERE, best_cuts
 from newwords.segmenters.features import feature_rows
-from newwords.segmenters.linear import LANES, lattice_of
+from newwords.segmenters.linear import LANES, WEIGHT_STEP, lattice_of, quantised
 from newwords.segmenters.segmenter import BATCH_CHARACTERS, NO_SEPARATOR, Segmenter, open_segmenter, spell
 from newwords.store import StoredModel, pack_arrays
 from newwords.text.strings import Strings
-from newwords.text.trie import VALUE, Trie
+from newwords.text.trie import VALUE, Trie, union
 from newwords.text.units import unit_gaps
 
 FILE = "crf.npz"
@@ -56,6 +56,15 @@ class CrfTables:
         lexicon, positions = self.lexicon.including(features.as_symbols(self.field_words.words))
         lexicon.entries[positions] = self.field_words.entries(lexicon.entries[positions])
         return lexicon
+
+    def with_cut_scores(self, pairs: Strings, scores: np.ndarray) -> "CrfTables":
+        """With each score added to that of a cut between the two characters of its pair."""
+        ngrams, positions = union(self.ngrams, features.as_symbols(pairs))
+        weights = np.pad(self.weights, [(0, len(ngrams) - len(self.ngrams)), (0, 0)])
+        # A pair is a feature of its second character.
+        cells = features.FIRST_NGRAM_ROW + positions, LANES.index((0, CUT_HERE))
+        weights[cells] = quantised(weights[cells] * WEIGHT_STEP + scores)
+        return replace(self, ngrams=ngrams, weights=weights)
 
     @cached_property
     def trie(self) -> Trie:

@@ -1,13 +1,25 @@
+import math
+import random
 import re
+from collections import Counter, defaultdict
+from statistics import fmean
 
 import jieba
+import numpy as np
 import pytest
 
 import newwords
 from conftest import ROOT
+from newwords.discovery import leanings
 from newwords.discovery.adapt import adapted_model
+from newwords.evaluation import segmentation_scores
+from newwords.files.gold import raw_text, read_gold
 from newwords.review.decisions import REJECTED, Decision, default_path
 from newwords.review.journal import Journal
+from newwords.segmenters.decoder import CUT_HERE
+from newwords.text.batch import Batch
+from newwords.text.characters import fold
+from newwords.text.strings import Strings
 
 SAMPLE, GOLD = ROOT / "examples" / "corpus.txt", ROOT / "examples" / "gold.txt"
 
@@ -101,3 +113,48 @@ def test_overruling_the_model_takes_a_higher_score():
         return adapted_model(newwords.load(), [word], 1000).cut("国内卷")
 
     assert cut(0.6) != ["国内卷"] == cut(0.7)
+
+
+def test_leanings_are_those_of_a_plain_count():
+    model, lines = newwords.load(), SAMPLE.read_text("utf-8").splitlines()
+    lines += random.Random(0).choices([line[start:] + line[:3] for line in lines for start in (0, 2, 5)], k=60)
+    places, characters = defaultdict(list), Counter(re.findall("[一-鿿]", fold("".join(lines))))
+    for line in lines:
+        text, cuts = f"\n{fold(line)}\n", model.cut_probabilities(line).tolist()
+        for found in re.finditer("(?=(.)([一-鿿]{2})(.))", text, re.DOTALL):
+            places[found[2]].append((found[1], found[3], cuts[found.start() + 1]))
+    rows = {}
+    for pair, seen in places.items():
+        left, right, cuts = zip(*seen, strict=True)
+        by_chance = characters[pair[0]] * characters[pair[1]] / characters.total()
+        freedom = math.log(min(len(set(left)), len(set(right))) / (by_chance / 2 + 1))
+        if (doubt := sum(cut * (1 - cut) for cut in cuts)) > leanings.LEAST_DOUBT:
+            rows[pair] = doubt, freedom, (fmean(cuts) - 0.5) * (len(cuts) - 1) / (len(cuts) + 1)
+    usual = fmean([row[1] for row in rows.values()], [row[0] for row in rows.values()])
+    expected = {p: leanings.CONSISTENCY * c - leanings.FREEDOM * (f - usual) for p, (_, f, c) in rows.items()}
+    pairs, scores = leanings.pair_leanings(model, lines)
+    assert len(expected) > 10 and dict(zip(pairs.tolist(), scores, strict=True)) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("pair", ["我们", "们喜", "喜鑫"])
+def test_a_cut_score_moves_its_own_gap_and_no_other(pair):
+    tables, batch = newwords.load().tables, Batch(["我們喜鑫"])
+    changed = tables.with_cut_scores(Strings.of([pair]), np.array([0.5]))
+    moved = changed.lattice(batch.codes, batch.gaps) - tables.lattice(batch.codes, batch.gaps)
+    assert np.argwhere(moved).tolist() == [["我们喜鑫".index(pair) + 1, CUT_HERE]] and moved.sum() == 0.5
+
+
+@pytest.mark.parametrize("name", ["modern", "corrector", "dictionary"])
+@pytest.mark.parametrize("lines", [["USB"], ["好"], ["我们", "他们"]])
+def test_any_kind_of_model_adapts_to_next_to_nothing(name, lines, tmp_path):
+    newwords.adapt(lines, tmp_path / "field", model=name, words=["旧厂房"])
+    assert newwords.load(tmp_path / "field").cut("我们的旧厂房") == ["我们", "的", "旧厂房"]
+
+
+def test_adapting_to_a_novel_improves_the_model(data, tmp_path):
+    gold = read_gold(data / "research" / "zhuxian.dev.txt")
+    texts = [raw_text(words) for words in gold]
+    result = newwords.adapt(texts, tmp_path / "field")
+    models = result.before, adapted_model(result.before, result.words, len("".join(texts))), result.after
+    before, with_words, after = (segmentation_scores(gold, model.cut_many(texts))["f1"] for model in models)
+    assert before + 0.4 < with_words < after
