@@ -43,7 +43,7 @@ CALLS = {
 HISTORY, SAMPLE = DATA / "raw" / "songshi.txt", ROOT / "examples" / "corpus.txt"
 GOLD, SMALL_GOLD = DATA / "open" / "gsdsimp.train.txt", ROOT / "examples" / "gold.txt"
 ONE_LINE, SENTENCES = Path("songshi-as-one-line.txt"), Path("gsdsimp-300-lines.txt")
-QUESTIONS, FEW_QUESTIONS = DATA / "irrelevant" / "medical.train.jsonl", Path("questions-20-lines.jsonl")
+QUESTIONS, FEW_QUESTIONS = DATA / "irrelevant" / "medical.dev.jsonl", Path("questions-20-lines.jsonl")
 # A run that takes longer than this is not repeated.
 LONG_SECONDS = 10
 # Each command, with {} for its input; its small and its large input; and the peers that do the same job.

@@ -15,8 +15,8 @@ from newwords.text.trie import Trie, scatter
 from newwords.text.units import BREAK, unit_gaps, windows
 
 EXAMPLE_MARGIN = 12
-# More than a batch has, unless it holds a line with nowhere to break. That is taken in parts, to bound the memory.
-WINDOW = 1 << 19
+# More than any engine's batch, unless it has a line with nowhere to break. That is taken in parts, to bound memory.
+WINDOW = 1_500_000
 
 
 class OccurrenceSums:
