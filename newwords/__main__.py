@@ -1,5 +1,5 @@
 import sys
 
-from newwords.cli import main
+from newwords.cli import program
 
-sys.exit(main())
+sys.exit(program())

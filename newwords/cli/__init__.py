@@ -1,6 +1,7 @@
 """The ``newwords`` command. Each subcommand is a module with ``add_arguments`` and ``run``, imported only if chosen."""
 
 import argparse
+import gc
 import importlib
 import logging
 import os
@@ -72,3 +73,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         log.removeHandler(handler)
         log.setLevel(level)
     return 0
+
+
+def program() -> int:
+    """`main`, in a process of its own. Python's collector would spend a tenth of a short run on Numba's objects."""
+    gc.set_threshold(100_000)
+    status = main()
+    gc.freeze()
+    return status

@@ -1,6 +1,7 @@
 """From a corpus to a ranked list of new words."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -81,9 +82,10 @@ def _as_words(table: Table, search: Search) -> list[Word]:
         raise NewwordsError(f"{len(table):,} words do not fit the memory limit: use --top, or raise --memory")
     names = [name for name in table.columns if name not in ("score", "count")]
     figures = zip(*(table[name].tolist() for name in ("score", "count", *names)), strict=True)
-    texts = zip(
-        table.strings.tolist(), jieba_cuts(table.strings), Examples(table.strings).texts(search.engine), strict=True
-    )
+    with ThreadPoolExecutor(1) as pool:  # jieba runs in Python, and the pass mostly outside it.
+        cuts = pool.submit(jieba_cuts, table.strings)
+        examples = Examples(table.strings).texts(search.engine)
+    texts = zip(table.strings.tolist(), cuts.result(), examples, strict=True)
     kind = "term" if search.options.unit == "token" else "word"
     return [
         Word(word, score, count, kind, dict(zip(names, evidence, strict=True)), cut, example)

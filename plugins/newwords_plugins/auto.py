@@ -51,7 +51,7 @@ def evidence(search: Search) -> Table:
         confident.strings, confident["count"], confident["first_probability"], search.vocabulary.total
     )
     second_reading = CutEvidence(table.strings, knowing(search.model, found)).run(search.engine)
-    return table.with_columns(**second_reading.columns, **formation.boundness(table, search.engine))
+    return table.with_columns(**second_reading.columns, **formation.boundness(table, search))
 
 
 def _without_fragments(table: Table, scores: np.ndarray) -> np.ndarray:

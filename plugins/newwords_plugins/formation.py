@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from newwords.counting.engine import Engine
 from newwords.counting.table import Table
+from newwords.discovery.mining import Search
 from newwords.discovery.occurrences import OccurrenceSums
 from newwords.lexicon.entries import CORPUS_SIZE
 from newwords.lexicon.jieba_words import jieba_words
@@ -24,12 +24,14 @@ class _PartCounts(OccurrenceSums):
     label = "counting the candidates' parts"
 
 
-def boundness(table: Table, engine: Engine) -> dict[str, np.ndarray]:
+def boundness(table: Table, search: Search) -> dict[str, np.ndarray]:
     """Logs of the share of a part's occurrences that lie in the word. A name keeps its parts; a phrase borrows them."""
     splits = Splits(table.strings)
     parts, places = union(Strings.of([]), Strings.concatenate([splits.prefixes(), splits.suffixes()]))
-    counts = _PartCounts(parts).run(engine)["count"][places]
-    prefix, suffix = np.log(table["count"][splits.owners] / np.maximum(counts, 1).reshape(2, -1))
+    counts, long = np.empty(len(parts), np.int64), parts.lengths > 1
+    counts[~long] = search.vocabulary.character_counts[parts[~long].codes]
+    counts[long] = _PartCounts(parts[long]).run(search.engine)["count"]
+    prefix, suffix = np.log(table["count"][splits.owners] / np.maximum(counts[places], 1).reshape(2, -1))
     loosest = [np.minimum.reduceat(shares, splits.firsts) for shares in (prefix + suffix, np.maximum(prefix, suffix))]
     edges = [shares[at] for shares in (prefix, suffix) for at in (splits.firsts, splits.lasts)]
     return dict(zip(SHARES, edges + loosest, strict=True))
