@@ -133,7 +133,7 @@ def time_commands(runner: Runner) -> None:
     heading(*names, text_columns=2)
     peers = {}
     for job, source in (("jionlp", HISTORY), ("smoothnlp", HISTORY), ("train_pkuseg", GOLD)):
-        peers[job], peak = runner.peer(job, source, job, 5)
+        peers[job], peak = min(runner.peer(job, source, job, 5) for _ in range(2 if job in FINDERS else 1))
         row(job.replace("_", " "), source.name, "", "", f"{peers[job]:.2f}", peak, "")
     newwords = (sys.executable, "-m", "newwords")
     row("`--help`", "", "", f"{runner.best(*newwords, '--help')[0]:.2f}", "", "", "")
