@@ -12,9 +12,10 @@ from newwords.errors import NewwordsError
 LEAST_RISE = 2.0
 
 
-def against_background(table: Table, size: int, background: Engine) -> Table:
+def against_background(table: Table, corpus: Engine, background: Engine) -> Table:
     """The rows that the background lacks or uses far less, with each score scaled by how sure that rise is."""
-    old_size = Vocabulary.of(background, least=1 << 62).total
+    # Both in characters: the search's own vocabulary may count tokens.
+    size, old_size = (Vocabulary.of(engine, 1 << 62).total for engine in (corpus, background))
     if not old_size:
         raise NewwordsError("the background corpus has no text: check --background")
     new, old = table["count"] + 0.5, OccurrenceSums(table.strings).run(background)["count"]

@@ -56,7 +56,7 @@ def listed_words(search: Search) -> list[Word]:
     table = table.rows(search.is_new(table.strings))
     if options.background is not None:
         with open_engine(options.background, options) as background:
-            table = against_background(table, search.vocabulary.total, background)
+            table = against_background(table, search.engine, background)
     # Rounded before sorting, so that the order can be read from the file, and last bits cannot change it.
     table = table.with_columns(**{name: np.round(column, DECIMALS) for name, column in table.columns.items()})
     if options.threshold is not None:

@@ -106,6 +106,14 @@ def test_background_keeps_what_is_new():
     assert [(word.word, word.evidence["background_count"]) for word in words] == [("松弛感", 0)]
 
 
+@pytest.mark.parametrize("unit", ["character", "token"])
+def test_a_rise_is_measured_in_characters_whatever_the_unit(unit):
+    lines = [*LINES, "这款移动终端很便宜", "我们生产移动终端", "移动终端的销量上升", "买移动终端的人"]
+    background = [line[::-1] for line in lines]  # As long, and without the words.
+    words = newwords.discover(lines, unit=unit, background=background)
+    assert words and all(word.evidence["rise"] == (word.count + 0.5) / 0.5 for word in words)
+
+
 def test_numerals_and_dates_are_junk_but_names_are_not():
     junk = ["第三十六条", "二十九年", "2020年", "百分之三十", "三萬五千", "十有二月", "ab", "·居里", "的确很", "者也"]
     junk += ["尤其是", "適用於", "减100", "崇祯十七年"]
